@@ -1,0 +1,1 @@
+"""mipguide learns to make MIP solvers faster."""

@@ -1,0 +1,79 @@
+"""One interface to SCIP, Gurobi and CBC. Each library is imported only when it is used."""
+
+import dataclasses
+import importlib
+import time
+
+import numpy as np
+
+from mipguide.errors import SolverError
+from mipguide.guidance import Guidance
+from mipguide.problem import Problem
+from mipguide.settings import unknown
+from mipguide.solvers.base import Limits, Run, Solver, Status
+
+__all__ = ["SOLVERS", "Limits", "Run", "Solver", "solve", "solver_class"]
+
+SOLVERS = {"scip": "Scip", "gurobi": "Gurobi", "cbc": "Cbc"}
+# Ten times the solvers' own tolerances, which apply to their scaled and presolved models.
+FEASIBILITY_TOLERANCE = 1e-4
+
+
+def solver_class(name: str) -> type[Solver]:
+    if name not in SOLVERS:
+        raise SolverError(unknown("solver", name, list(SOLVERS)))
+    return getattr(importlib.import_module(f"{__name__}.{name}"), SOLVERS[name])
+
+
+def solve(
+    problem: Problem,
+    guidance: Guidance = Guidance(),  # noqa: B008 (immutable)
+    limits: Limits = Limits(),  # noqa: B008
+    seed: int = 0,
+    solver: str = "scip",
+    statistics: bool = False,
+) -> Run:
+    """Solve on one thread to a gap of 0, and check the solution against the problem's own rows.
+
+    Loading is not timed; applying the guidance is. With `statistics`, the run also records
+    where the solver branched.
+    """
+    for name in guidance.priorities:
+        if name not in problem.position:
+            raise SolverError(f"the guidance names '{name}', which is not a variable")
+    with solver_class(solver)(problem, limits, seed) as model:
+        branching = model.record_branching() if statistics else None
+        started = time.process_time()
+        if guidance.priorities:
+            model.prioritise(guidance.priorities)
+        status = model.optimise()
+        if status == "infeasible_or_unbounded":
+            status = _infeasible_or_unbounded(problem, limits, solver)
+        seconds = time.process_time() - started
+        has_optimum = status in ("optimal", "time_limit")
+        solution = model.solution() if has_optimum else None
+        bound = model.bound() if has_optimum else np.inf
+        if solution is not None and problem.violation(solution) > FEASIBILITY_TOLERANCE:
+            status, solution = "error", None
+        return Run(
+            status=status,
+            objective=None if solution is None else problem.objective(solution),
+            bound=bound if abs(bound) < 1e20 else None,
+            nodes=model.nodes(),
+            seconds=seconds,
+            seed=seed,
+            solver=solver,
+            solver_version=model.version(),
+            solution=solution,
+            branching=branching,
+        )
+
+
+def _infeasible_or_unbounded(problem: Problem, limits: Limits, solver: str) -> Status:
+    """Settle which it is: without an objective, a problem cannot be unbounded."""
+    if not problem.cost.any():
+        return "infeasible"
+    feasibility = dataclasses.replace(problem, cost=np.zeros(problem.columns))
+    outcomes: dict[Status, Status] = {"optimal": "unbounded", "infeasible": "infeasible"}
+    status = solve(feasibility, limits=limits, solver=solver).status
+    return outcomes.get(status, "infeasible_or_unbounded")

@@ -1,0 +1,72 @@
+"""What goes into a solve, what comes out, and what each solver must provide."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+from typing import Literal
+
+from mipguide.errors import SolverError
+from mipguide.problem import Floats, Problem
+
+Status = Literal[
+    "optimal", "infeasible", "unbounded", "infeasible_or_unbounded", "time_limit", "error"
+]
+Branching = list[tuple[int, int]]
+"""The (column, depth) of each node that was branched on."""
+
+
+@dataclass(frozen=True)
+class Limits:
+    seconds: float | None = None
+
+
+@dataclass(frozen=True)
+class Run:
+    """The outcome of one solve. Times are CPU seconds."""
+
+    status: Status
+    objective: float | None
+    bound: float | None
+    nodes: int
+    seconds: float
+    seed: int
+    solver: str
+    solver_version: str
+    overhead_seconds: float = 0.0
+    """Spent on making the guidance: features, inference, sampling."""
+    solution: Floats | None = field(default=None, repr=False, compare=False)
+    branching: Branching | None = field(default=None, repr=False, compare=False)
+
+
+class Solver(AbstractContextManager["Solver"], ABC):
+    """A problem loaded into a solver, for one solve. Leaving the context frees it."""
+
+    @abstractmethod
+    def __init__(self, problem: Problem, limits: Limits, seed: int) -> None: ...
+
+    @staticmethod
+    @abstractmethod
+    def version() -> str: ...
+
+    def prioritise(self, priorities: Mapping[str, int]) -> None:
+        raise SolverError(
+            f"{type(self).__name__.upper()} cannot take branching priorities; use scip or gurobi"
+        )
+
+    def record_branching(self) -> Branching:
+        """A list that fills during the solve."""
+        raise SolverError(f"{type(self).__name__} does not report where it branches; use scip")
+
+    @abstractmethod
+    def optimise(self) -> Status: ...
+
+    @abstractmethod
+    def solution(self) -> Floats | None:
+        """The best solution found, in the problem's column order."""
+
+    @abstractmethod
+    def bound(self) -> float: ...
+
+    @abstractmethod
+    def nodes(self) -> int: ...

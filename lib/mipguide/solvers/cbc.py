@@ -1,0 +1,76 @@
+"""CBC, through CyLP. It takes no priorities, and has no seed: a seed permutes the columns."""
+
+from importlib.metadata import version
+
+import numpy as np
+from cylp.cy import CyClpSimplex, CyCoinPackedMatrix
+
+from mipguide.problem import Floats, Problem
+from mipguide.solvers.base import Limits, Solver, Status
+
+STATUS: dict[str, Status] = {
+    "solution": "optimal",
+    # CBC also calls some unbounded problems infeasible.
+    "relaxation infeasible": "infeasible_or_unbounded",
+    "problem proven infeasible": "infeasible_or_unbounded",
+    "linear relaxation unbounded": "infeasible_or_unbounded",
+    "stopped on time": "time_limit",
+}
+
+
+class Cbc(Solver):
+    def __init__(self, problem: Problem, limits: Limits, seed: int) -> None:
+        self.problem = problem
+        columns = problem.columns
+        self.order = (
+            np.random.default_rng(seed).permutation(columns) if seed else np.arange(columns)
+        )
+        entries = problem.matrix[:, self.order].tocoo()
+        # CyLP infers the shape from the entries, so the last row and column need one.
+        rows = max(problem.rows, 1)
+        matrix = CyCoinPackedMatrix(
+            True,
+            np.append(entries.row, rows - 1).astype(np.int32),
+            np.append(entries.col, columns - 1).astype(np.int32),
+            np.append(entries.data, 0.0),
+        )
+        self.lp = lp = CyClpSimplex()
+        lp.logLevel = 0
+        lp.loadProblem(
+            matrix,
+            problem.lower[self.order],
+            problem.upper[self.order],
+            problem.sign * problem.cost[self.order],
+            np.append(problem.row_lower, -np.inf)[:rows],
+            np.append(problem.row_upper, np.inf)[:rows],
+        )
+        lp.copyInIntegerInformation(problem.integer[self.order].astype(np.uint8))
+        self.model = lp.getCbcModel()
+        self.model.logLevel = 0
+        self.model.numberThreads = 0
+        if limits.seconds is not None:
+            self.model.maximumSeconds = limits.seconds
+
+    def __exit__(self, *_: object) -> None:
+        del self.model, self.lp
+
+    @staticmethod
+    def version() -> str:
+        return f"CyLP {version('cylp')}"
+
+    def optimise(self) -> Status:
+        self.model.solve()
+        return STATUS.get(self.model.status, "error")
+
+    def solution(self) -> Floats | None:
+        if abs(self.model.objectiveValue) >= 1e50:
+            return None
+        x = np.empty(self.problem.columns)
+        x[self.order] = self.model.primalVariableSolution
+        return x
+
+    def bound(self) -> float:
+        return self.problem.sign * self.model.bestPossibleObjValue + self.problem.offset
+
+    def nodes(self) -> int:
+        return self.model.nodeCount

@@ -1,0 +1,89 @@
+"""Gurobi, through gurobipy (the `gurobi` extra)."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+
+import numpy as np
+
+from mipguide.errors import SolverError
+from mipguide.problem import Floats, Problem
+from mipguide.solvers.base import Limits, Solver, Status
+
+try:
+    import gurobipy
+    from gurobipy import GRB
+except ModuleNotFoundError:
+    raise SolverError("Gurobi needs the gurobipy package: pip install gurobipy") from None
+
+STATUS: dict[int, Status] = {
+    GRB.OPTIMAL: "optimal",
+    GRB.INFEASIBLE: "infeasible",
+    GRB.UNBOUNDED: "unbounded",
+    GRB.INF_OR_UNBD: "infeasible_or_unbounded",
+    GRB.TIME_LIMIT: "time_limit",
+}
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    try:
+        yield
+    except gurobipy.GurobiError as error:
+        cause = {
+            GRB.Error.NO_LICENSE: "has no valid licence (missing or expired)",
+            GRB.Error.SIZE_LIMIT_EXCEEDED: "has a licence that is too small for this model",
+        }.get(error.errno, "failed")
+        raise SolverError(f"Gurobi {cause}; scip needs none. Gurobi says: {error}") from None
+
+
+class Gurobi(Solver):
+    @explained()
+    def __init__(self, problem: Problem, limits: Limits, seed: int) -> None:
+        self.problem = problem
+        self.env = gurobipy.Env(params={"OutputFlag": 0})
+        self.model = model = gurobipy.Model(env=self.env)
+        model.Params.Threads = 1
+        model.Params.Seed = seed
+        model.Params.MIPGap = 0  # its default is 1e-4; the other solvers' is 0
+        if limits.seconds is not None:
+            model.Params.TimeLimit = limits.seconds
+        kinds = np.select([problem.binary, problem.integer], ["B", "I"], "C")
+        self.x = model.addMVar(problem.columns, problem.lower, problem.upper, problem.cost, kinds)
+        model.ModelSense = GRB.MAXIMIZE if problem.maximise else GRB.MINIMIZE
+        model.ObjCon = problem.offset
+        equal = problem.row_lower == problem.row_upper
+        for sense, sides, rows in (
+            ("=", problem.row_lower, equal),
+            (">", problem.row_lower, ~equal & np.isfinite(problem.row_lower)),
+            ("<", problem.row_upper, ~equal & np.isfinite(problem.row_upper)),
+        ):
+            if rows.any():
+                model.addMConstr(problem.matrix[rows], self.x, sense, sides[rows])
+        model.update()
+
+    def __exit__(self, *_: object) -> None:
+        self.model.dispose()
+        self.env.dispose()
+
+    @staticmethod
+    def version() -> str:
+        return ".".join(map(str, gurobipy.gurobi.version()))
+
+    def prioritise(self, priorities: Mapping[str, int]) -> None:
+        self.x.BranchPriority = np.array([priorities.get(name, 0) for name in self.problem.names])
+
+    @explained()
+    def optimise(self) -> Status:
+        self.model.optimize()
+        if self.model.Status == GRB.INTERRUPTED:
+            raise KeyboardInterrupt
+        return STATUS.get(self.model.Status, "error")
+
+    def solution(self) -> Floats | None:
+        return self.x.X if self.model.SolCount else None
+
+    def bound(self) -> float:
+        return getattr(self.model, "ObjBound", np.inf)
+
+    def nodes(self) -> int:
+        return int(self.model.NodeCount)

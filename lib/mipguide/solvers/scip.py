@@ -1,0 +1,96 @@
+"""SCIP, through PySCIPOpt."""
+
+from collections.abc import Mapping
+from itertools import pairwise
+
+import numpy as np
+import pyscipopt
+
+from mipguide.problem import Floats, Problem
+from mipguide.solvers.base import Branching, Limits, Solver, Status
+
+STATUS: dict[str, Status] = {
+    "optimal": "optimal",
+    "infeasible": "infeasible",
+    "unbounded": "unbounded",
+    "inforunbd": "infeasible_or_unbounded",
+    "timelimit": "time_limit",
+}
+
+
+class Scip(Solver):
+    def __init__(self, problem: Problem, limits: Limits, seed: int) -> None:
+        self.problem = problem
+        self.model = model = pyscipopt.Model()
+        model.hideOutput()
+        model.setParam("randomization/randomseedshift", seed)
+        if limits.seconds is not None:
+            model.setParam("limits/time", min(limits.seconds, model.infinity()))
+
+        def finite(values: Floats) -> list[float]:
+            return values.clip(-model.infinity(), model.infinity()).tolist()
+
+        kinds = np.select([problem.binary, problem.integer], ["B", "I"], "C").tolist()
+        bounds = finite(problem.lower), finite(problem.upper)
+        self.variables = [
+            model.addVar(*column)
+            for column in zip(problem.names, kinds, *bounds, problem.cost.tolist(), strict=True)
+        ]
+        if problem.maximise:
+            model.setMaximize()
+        model.addObjoffset(problem.offset)
+
+        # Coefficient by coefficient is several times faster than through expressions.
+        entries = [self.variables[column] for column in problem.matrix.indices.tolist()]
+        values = problem.matrix.data.tolist()
+        spans = pairwise(problem.matrix.indptr.tolist())
+        sides = finite(problem.row_lower), finite(problem.row_upper)
+        for (start, end), lower, upper in zip(spans, *sides, strict=True):
+            # dynamic=True is what SCIP's own file readers set.
+            row = model.addCons(pyscipopt.ExprCons(pyscipopt.Expr(), lower, upper), dynamic=True)
+            for entry in range(start, end):
+                model.addConsCoeff(row, entries[entry], values[entry])
+
+    def __exit__(self, *_: object) -> None:
+        self.model.freeProb()
+
+    @staticmethod
+    def version() -> str:
+        model = pyscipopt.Model(defaultPlugins=False)
+        return f"{model.getMajorVersion()}.{model.getMinorVersion()}.{model.getTechVersion()}"
+
+    def prioritise(self, priorities: Mapping[str, int]) -> None:
+        for name, priority in priorities.items():
+            self.model.chgVarBranchPriority(self.variables[self.problem.position[name]], priority)
+
+    def record_branching(self) -> Branching:
+        branching: Branching = []
+
+        def on_branch(model: pyscipopt.Model, _event: object) -> None:
+            if changes := model.getChildren()[0].getParentBranchings():
+                # Presolve names its copy of x "t_x"; variables that it invents have no column.
+                column = self.problem.position.get(changes[0][0].name.removeprefix("t_"))
+                if column is not None:
+                    branching.append((column, model.getDepth()))
+
+        self.model.attachEventHandlerCallback(on_branch, [pyscipopt.SCIP_EVENTTYPE.NODEBRANCHED])
+        return branching
+
+    def optimise(self) -> Status:
+        self.model.optimize()
+        status = self.model.getStatus()
+        if status == "userinterrupt":  # SCIP swallows Ctrl-C
+            raise KeyboardInterrupt
+        return STATUS.get(status, "error")
+
+    def solution(self) -> Floats | None:
+        if not self.model.getNSols():
+            return None
+        best = self.model.getBestSol()
+        return np.array([best[variable] for variable in self.variables])
+
+    def bound(self) -> float:
+        return self.model.getDualbound()
+
+    def nodes(self) -> int:
+        return self.model.getNTotalNodes()
