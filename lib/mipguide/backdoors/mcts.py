@@ -1,0 +1,170 @@
+"""Monte Carlo tree search for backdoors (Khalil, Vaezipoor and Dilkina 2022).
+
+A state is a partial set, an action adds a variable that is fractional in the root LP, a rollout
+completes the set at random, and the reward is the tree weight.
+"""
+
+import math
+import time
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass, field
+from functools import partial
+from multiprocessing import get_context
+from typing import Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from mipguide.backdoors.sampling import Candidate
+from mipguide.backdoors.tree_weight import Incumbent, TreeWeight
+from mipguide.problem import Floats, Ints, Problem
+from mipguide.progress import Progress
+from mipguide.settings import Settings
+from mipguide.solvers.relaxation import Root, root_fractionality
+
+
+class MctsSettings(Settings):
+    evaluations: int | None = Field(None, ge=1)
+    """Each worker's budget in rollouts. Repeatable, unlike `seconds`."""
+    seconds: float | None = Field(None, gt=0)
+    """Each worker's budget in CPU seconds. With both budgets, the first one spent ends it."""
+    workers: int = Field(1, ge=1, le=256)
+    exploration: float = Field(1.0, ge=0)
+    pseudocost_weight: float = Field(0.01, ge=0, le=1)
+    stop_reward: float = Field(0.99, gt=0)
+
+    @model_validator(mode="after")
+    def _has_budget(self) -> Self:
+        if self.evaluations is None and self.seconds is None:
+            raise ValueError("give a budget: evaluations, seconds or both")
+        return self
+
+
+@dataclass
+class State:
+    variables: frozenset[int]
+    children: dict[int, "State"] = field(default_factory=dict)
+    visits: int = 0
+    best: float = 0.0
+    total: float = 0.0
+    total_squares: float = 0.0
+
+    def back_up(self, reward: float) -> None:
+        self.visits += 1
+        self.best = max(self.best, reward)
+        self.total += reward
+        self.total_squares += reward**2
+
+    def uct(self, parent_visits: int, exploration: float) -> float:
+        """Variance-aware (UCB1-Tuned), around the maximum instead of the mean."""
+        rarity = math.log(parent_visits) / self.visits
+        variance = self.total_squares / self.visits - (self.total / self.visits) ** 2
+        spread = min(0.25, max(variance, 0) + math.sqrt(2 * rarity))
+        return self.best + exploration * math.sqrt(rarity * spread)
+
+
+class Mcts:
+    def __init__(
+        self, weigh: TreeWeight, actions: Ints, size: int, settings: MctsSettings, seed: list[int]
+    ) -> None:
+        self.weigh = weigh
+        self.actions = actions
+        self.size = min(size, len(actions))
+        self.settings = settings
+        self.rng = np.random.default_rng(seed)
+        self.root = State(frozenset())
+        self.weights: dict[Candidate, float] = {}
+
+    def step(self) -> float:
+        """Select, expand, roll out and back up once."""
+        path = self._descend()
+        chosen = list(path[-1].variables)
+        rest = self.rng.choice(np.setdiff1d(self.actions, chosen), self.size - len(chosen), False)
+        candidate = tuple(sorted(chosen + rest.tolist()))
+        if candidate not in self.weights:
+            self.weights[candidate] = self.weigh(candidate)
+        for state in path:
+            state.back_up(self.weights[candidate])
+        return self.weights[candidate]
+
+    def _descend(self) -> list[State]:
+        scores = self.weigh.pseudocost_scores()
+        scores /= scores.max() or 1
+        path = [self.root]
+        while len((state := path[-1]).variables) < self.size:
+            widening = max(1, math.isqrt(state.visits))
+            if len(state.children) < min(widening, len(self.actions) - len(state.variables)):
+                return [*path, self._expand(state, scores)]
+            path.append(self._select(state, scores))
+        return path
+
+    def _expand(self, state: State, scores: Floats) -> State:
+        untried = np.setdiff1d(self.actions, [*state.variables, *state.children])
+        untried = self.rng.permutation(untried)  # breaks ties
+        action = int(untried[scores[untried].argmax()])
+        state.children[action] = State(state.variables | {action})
+        return state.children[action]
+
+    def _select(self, state: State, scores: Floats) -> State:
+        mix = self.settings.pseudocost_weight
+
+        def score(action: int) -> float:
+            uct = state.children[action].uct(state.visits, self.settings.exploration)
+            return (1 - mix) * uct + mix * scores[action]
+
+        return state.children[max(state.children, key=score)]
+
+
+def search(
+    problem: Problem,
+    root: Root,
+    incumbent: Incumbent | None,
+    size: int,
+    settings: MctsSettings,
+    seed: int = 0,
+    at_least: int = 1,
+    processes: int = 1,
+) -> dict[Candidate, float]:
+    """The tree weight of every candidate that the workers tried, highest first.
+
+    Workers search apart, on their own seeds, so `processes` does not change the result. Each
+    stops early at `stop_reward`, but only once it has `at_least` candidates.
+    """
+    work = partial(_work, problem, root, incumbent, size, settings, at_least)
+    seeds = [[seed, worker] for worker in range(settings.workers)]
+    if min(processes, settings.workers) == 1:
+        results = list(map(work, seeds))
+    else:
+        with ProcessPoolExecutor(processes, get_context("spawn")) as pool:
+            results = list(pool.map(work, seeds))
+    weights = {candidate: weight for result in results for candidate, weight in result.items()}
+    return dict(sorted(weights.items(), key=lambda item: -item[1]))
+
+
+def _work(
+    problem: Problem,
+    root: Root,
+    incumbent: Incumbent | None,
+    size: int,
+    settings: MctsSettings,
+    at_least: int,
+    seed: list[int],
+) -> dict[Candidate, float]:
+    started = time.process_time()
+    seconds, evaluations = settings.seconds or math.inf, settings.evaluations or math.inf
+    actions = np.flatnonzero(root_fractionality(problem, root))
+    if len(actions) == 0:
+        return {}
+    weigh = TreeWeight(problem, root, incumbent)
+    weigh.strong_branch(actions, deadline=started + seconds / 4)
+    mcts = Mcts(weigh, actions, size, settings, seed)
+    possible = math.comb(len(actions), mcts.size)
+    progress = Progress("MCTS")
+    while True:
+        mcts.step()
+        found = len(mcts.weights)
+        spent = max(mcts.root.visits / evaluations, (time.process_time() - started) / seconds)
+        good_enough = mcts.root.best >= settings.stop_reward and found >= at_least
+        if spent >= 1 or good_enough or found == possible:
+            return mcts.weights
+        progress.update(spent)

@@ -1,0 +1,90 @@
+"""The method interface. A method's fields are its config keys."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
+from typing import Any, ClassVar, Literal, NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from mipguide.backdoors.graph import Graph
+from mipguide.backdoors.model import Model
+from mipguide.guidance import Guidance
+from mipguide.problem import Problem
+from mipguide.settings import Settings
+
+Guide = Callable[[Problem, np.random.Generator], Guidance]
+
+
+class Sample(NamedTuple):
+    instance: str
+    graph: Graph
+    labels: Any
+    """The record that the method's `labels` names: `Timings` or `Branchings`."""
+
+
+class Method(Settings):
+    kind: str
+    seed_offset: ClassVar[int] = 0
+    """Added to the solver's seed."""
+
+    @abstractmethod
+    def guide(
+        self, problem: Problem, rng: np.random.Generator, model: Model, proposal: Guidance
+    ) -> Guidance:
+        """`model` is what a `Learned` method trained, `proposal` a `Refinement`'s base's guidance.
+
+        Both are empty for other methods. All of this call is timed as overhead.
+        """
+
+    def ready(self, model: Model | None = None, base: Guide | None = None) -> Guide:
+        """Bind what was learned. A method that had nothing to learn from gives no guidance."""
+        model = model or Model()
+        if isinstance(self, Learned) and not model:
+            return lambda problem, rng: Guidance()
+        if model.network.size:
+            _ = model.session  # loaded once, like the solver's library, and not for each solve
+        return lambda problem, rng: self.guide(
+            problem, rng, model, base(problem, rng) if base else Guidance()
+        )
+
+
+class Learned(Method):
+    splits: ClassVar[tuple[Sequence[str], Sequence[str]]] = ["train"], ["validation"]
+    """Whose labelled instances `train` receives."""
+
+    @property
+    @abstractmethod
+    def labels(self) -> str:
+        """The labels to collect: "mcts-SIZE", "sampling-SIZE", "branchings" or "trials"."""
+
+    @abstractmethod
+    def train(self, train: list[Sample], validation: list[Sample], seed: int) -> Model:
+        """Import torch only in here: the workflow and the timed jobs load this class too."""
+
+
+class FromCandidates(Learned):
+    """Learns from the solve times of candidate backdoors."""
+
+    candidates: Literal["mcts", "sampling"] = "mcts"
+    size: int = Field(8, ge=1, le=20)
+    """A tree weight can cost 2 ** size LPs."""
+
+    @property
+    def labels(self) -> str:
+        return f"{self.candidates}-{self.size}"
+
+
+class Refinement(Learned):
+    """Learns what to make of another method's guidance, from timed trials of some options."""
+
+    base: str
+    option_keys: ClassVar[set[str]] = set()
+    """The settings that `options` reads. Changing any other reuses the trials."""
+
+    @property
+    def labels(self) -> str:
+        return "trials"
+
+    @abstractmethod
+    def options(self, proposal: Guidance) -> list[Guidance]: ...

@@ -1,0 +1,51 @@
+"""The backdoor paper's method: a GAT trained to tell fast backdoors from similar slow ones."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from pydantic import Field
+
+from mipguide.backdoors.graph import Graph
+from mipguide.backdoors.labels import Negatives, contrast
+from mipguide.backdoors.model import Model, Training
+from mipguide.backdoors.selection import greedy
+from mipguide.guidance import Guidance
+from mipguide.methods.base import FromCandidates, Sample
+from mipguide.problem import Problem
+
+
+class Contrastive(FromCandidates, Training):
+    temperature: float = Field(0.07, gt=0)
+    positives: int = Field(5, ge=1)
+    negatives: int = Field(5, ge=1)
+    negative_rule: Negatives = "overlap"
+
+    def train(self, train: list[Sample], validation: list[Sample], seed: int) -> Model:
+        from mipguide.backdoors.losses import info_nce
+        from mipguide.backdoors.training import Example, fit
+
+        chosen: dict[str, dict[str, np.ndarray]] = {}
+
+        def examples(samples: list[Sample]) -> list[Example]:
+            found = []
+            for name, graph, timings in samples:
+                good, bad = contrast(timings, self.positives, self.negatives, self.negative_rule)
+                if len(good):
+                    columns = np.array(timings.candidates)
+                    sets: dict[str, Any] = {"positives": columns[good], "negatives": columns[bad]}
+                    chosen[name] = sets
+                    loss = partial(info_nce, **sets, temperature=self.temperature)
+                    found.append(Example(graph, loss))
+            return found
+
+        model = fit(examples(train), examples(validation), self, seed)
+        return Model(model.network, model.history, chosen) if model else model
+
+    def guide(
+        self, problem: Problem, rng: np.random.Generator, model: Model, proposal: Guidance
+    ) -> Guidance:
+        return greedy(problem, model.variable_logits(Graph.of(problem)), self.size)
+
+
+METHOD = Contrastive

@@ -1,0 +1,48 @@
+"""The scorer of Ferber et al. 2021: ranks whole candidates, and picks among sampled ones."""
+
+from functools import partial
+
+import numpy as np
+from pydantic import Field
+
+from mipguide.backdoors.graph import Graph
+from mipguide.backdoors.model import Model, Training
+from mipguide.backdoors.sampling import sample_distinct
+from mipguide.backdoors.selection import backdoor
+from mipguide.guidance import Guidance
+from mipguide.methods.base import FromCandidates, Sample
+from mipguide.problem import Problem
+
+
+class Scorer(FromCandidates, Training):
+    margin: float = Field(0.1, ge=0)
+    samples: int = Field(50, ge=1)
+    learning_rate: float = Field(5e-3, gt=0)
+    batch_size: int = Field(128, ge=1)
+    weight_decay: float = Field(0, ge=0)
+
+    def train(self, train: list[Sample], validation: list[Sample], seed: int) -> Model:
+        from mipguide.backdoors.losses import pairwise_ranking
+        from mipguide.backdoors.training import Example, fit
+
+        def examples(samples: list[Sample]) -> list[Example]:
+            loss = partial(pairwise_ranking, margin=self.margin)
+            return [
+                Example(graph, partial(loss, seconds=timings.seconds), timings.candidates)
+                for _, graph, timings in samples
+                if len(set(timings.seconds)) > 1
+            ]
+
+        return fit(examples(train), examples(validation), self, seed)
+
+    def guide(
+        self, problem: Problem, rng: np.random.Generator, model: Model, proposal: Guidance
+    ) -> Guidance:
+        graph = Graph.of(problem)
+        candidates = sample_distinct(graph.fractionality, self.size, self.samples, rng)
+        if not candidates:
+            return Guidance()
+        return backdoor(problem, candidates[model.candidate_logits(graph, candidates).argmax()])
+
+
+METHOD = Scorer
