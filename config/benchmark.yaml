@@ -1,0 +1,36 @@
+# The figures in docs/results.md: default SCIP takes 5–15 s on small and 30–60 s on large instances.
+name: benchmark
+time_limit: 600
+shift: 1
+seeds: {labels: 0, trials: [0], test: [101, 102]}
+
+instances:
+  train: 24
+  validation: 12
+  classifier_train: 12
+  classifier_validation: 3
+  test: 30
+  large: 8
+
+families:
+  gisp:
+    small: {nodes: 88}
+    large: {nodes: 116}
+  sc:
+    small: {rows: 500, columns: 1000, density: 0.05, max_cost: 100}
+    large: {rows: 800}
+  ca:
+    small: {items: 132, bids: 660, add_item_probability: 0.65}
+    large: {items: 170, bids: 850}
+  mis:
+    small: {nodes: 520, degree: 4}
+    large: {nodes: 750}
+
+backdoors:
+  candidates: 10
+  mcts: {evaluations: 150}
+
+methods:
+  cl: {epochs: 60, batch_size: 8, positives: 3, negatives: 4}
+  scorer: {epochs: 20, batch_size: 40}
+  classifier: {epochs: 50}

@@ -1,0 +1,204 @@
+"""An experiment's config: layered over the defaults, then validated. See config/README.md."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, NonNegativeFloat, field_validator, model_validator
+
+from mipguide.backdoors.mcts import MctsSettings
+from mipguide.errors import InputError
+from mipguide.instances import GENERATORS, Generator
+from mipguide.methods import KINDS, build, method_class
+from mipguide.methods.base import Method, Refinement
+from mipguide.settings import Settings, unknown
+
+TABLES = ["backdoors", "generalisation", "ablation"]
+Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$", max_length=80)]
+"""Becomes part of file names as it is."""
+Seed = Annotated[int, Field(ge=0, lt=1_000_000)]
+Count = Annotated[int, Field(ge=0, le=100_000)]
+Values = Annotated[dict[str, Any], BeforeValidator(lambda values: values or {})]
+SolverName = Annotated[
+    Literal["scip", "gurobi", "cbc"], BeforeValidator(lambda name: str(name).lower())
+]
+
+
+class Solving(Settings):
+    solver: SolverName
+    time_limit: float = Field(gt=0)
+
+
+class Counts(Settings):
+    """How many instances to generate for each split."""
+
+    train: Count
+    validation: Count
+    classifier_train: Count
+    classifier_validation: Count
+    test: Count
+    large: Count
+
+
+class Shares(Settings):
+    """How a folder's files are divided."""
+
+    train: NonNegativeFloat = 0.4
+    validation: NonNegativeFloat = 0.15
+    classifier_train: NonNegativeFloat = 0.12
+    classifier_validation: NonNegativeFloat = 0.03
+    test: float = Field(0.3, gt=0)
+
+
+class Family(Settings):
+    path: Path | None = None
+    shares: Shares = Shares()
+    generator: str | None = None
+    small: Values = Field(default_factory=dict)
+    large: Values | None = None
+    """What differs from `small`. Without it, the family has no large instances."""
+
+
+class Seeds(Settings):
+    labels: Seed
+    trials: tuple[Seed, ...] = Field(min_length=1)
+    test: tuple[Seed, ...] = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _test_seeds_are_unseen(self) -> Self:
+        if len(set(self.test) - {self.labels, *self.trials}) < len(self.test):
+            raise ValueError("test seeds must differ from each other and from all other seeds")
+        return self
+
+
+class Backdoors(Settings):
+    size: int = Field(ge=1, le=20)
+    candidates: int = Field(ge=2)
+    cap: float = Field(gt=1)
+    mcts: MctsSettings
+
+
+class Table(Settings):
+    methods: tuple[Name, ...]
+    split: Literal["test", "large"] = "test"
+    families: tuple[str, ...] | None = None
+
+
+class Config(Solving):
+    name: Name
+    seed: Seed
+    seeds: Seeds
+    shift: float = Field(ge=0)
+    instances: Counts
+    families: dict[str, Annotated[Family, BeforeValidator(lambda values: values or {})]]
+    backdoors: Backdoors
+    methods: dict[Name, Values]
+    variants: dict[Name, Values]
+    tables: dict[str, Table]
+    verdicts: tuple[Name, ...]
+
+    @field_validator("families")
+    @classmethod
+    def _has_a_family(cls, families: dict[str, Family]) -> dict[str, Family]:
+        if not families:
+            raise ValueError("name at least one family")
+        return families
+
+    def generator(self, family: str, large: bool = False) -> Generator:
+        values = self.families[family]
+        kind = values.generator or family
+        if kind not in GENERATORS:
+            cause = unknown("generator", kind, list(GENERATORS))
+            raise InputError(f"families.{family}: {cause}; for your own files, give a path")
+        parameters = {**values.small, **((values.large or {}) if large else {})}
+        where = f"families.{family}.{'large' if large else 'small'}"
+        return GENERATORS[kind].parse(parameters, where)
+
+    def method(self, name: str) -> Method:
+        where = f"{'variants' if name in self.variants else 'methods'}.{name}"
+        values = self._method_values(name, ())
+        if "size" in method_class(values["kind"], where).model_fields:
+            values.setdefault("size", self.backdoors.size)
+        return build(values, where)
+
+    def lineage(self, names: Iterable[str]) -> dict[str, Method]:
+        """The methods, each after the bases that it refines."""
+        methods: dict[str, Method] = {}
+        for name in names:
+            chain = {name: self.method(name)}
+            while isinstance(last := chain[name], Refinement):
+                if (name := last.base) in chain:
+                    raise InputError(f"methods.{name}: is its own base")
+                chain[name] = self.method(name)
+            methods.update(reversed(chain.items()))
+        return methods
+
+    def table_methods(self, table: str) -> list[str]:
+        """`default`, then those listed, each followed by its variants."""
+        names = ["default"]
+
+        def add(name: str) -> None:
+            names.append(name)
+            for variant, values in self.variants.items():
+                if values.get("like") == name:
+                    add(variant)
+
+        for name in self.tables[table].methods:
+            add(name)
+        return list(dict.fromkeys(names))
+
+    def _method_values(self, name: str, seen: tuple[str, ...]) -> dict[str, Any]:
+        known = {**self.methods, **self.variants}
+        if name in seen:
+            raise InputError(f"methods.{name}: is like itself")
+        if name not in known and name not in KINDS:
+            raise InputError(unknown("method", name, sorted({*known, *KINDS})))
+        values = dict(known.get(name, {}))
+        if "like" in values:
+            return self._method_values(str(values.pop("like")), (*seen, name)) | values
+        return {"kind": name} | values
+
+
+def load(defaults: Mapping[str, Any], *overrides: Mapping[str, Any]) -> Config:
+    """Later layers win key by key, except that one which lists `families` keeps only those."""
+    values = dict(defaults)
+    for layer in overrides:
+        values = _merge(values, layer)
+        if isinstance(families := layer.get("families"), Mapping):
+            values["families"] = {
+                # A folder inherits nothing from the generated family of the same name.
+                name: own
+                if isinstance(own, Mapping) and "path" in own
+                else values["families"][name]
+                for name, own in families.items()
+            }
+    config = Config.parse(values)
+    _check_references(config)
+    return config
+
+
+def _merge(base: Mapping[str, Any], layer: Mapping[str, Any]) -> dict[str, Any]:
+    merged = dict(base)
+    for key, value in layer.items():
+        if isinstance(base.get(key), Mapping) and isinstance(value, Mapping | None):
+            value = _merge(base[key], value or {})  # YAML reads a bare `key:` as null
+        merged[key] = value
+    return merged
+
+
+def _check_references(config: Config) -> None:
+    for name, family in config.families.items():
+        if family.path is None:
+            config.generator(name)
+            config.generator(name, large=True)
+        elif family.generator or family.small or family.large:
+            raise InputError(f"families.{name}: give either a path or a generator's parameters")
+    for name, values in config.variants.items():
+        if "like" not in values or name in config.methods:
+            raise InputError(f"variants.{name}: needs a name of its own, and `like: METHOD`")
+    for name in config.tables.keys() - TABLES:
+        raise InputError(f"tables: {unknown('table', name, TABLES)}")
+    listed = [name for table in config.tables.values() for name in table.methods]
+    config.lineage([*config.methods, *config.variants, *listed, *config.verdicts])
+    if config.solver == "cbc":
+        raise InputError("solver: CBC cannot take branching priorities; use scip or gurobi")

@@ -1,0 +1,125 @@
+"""The papers' tables, from runs, and their form for reading."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from mipguide.evaluation import metrics
+
+OVERALL = "(geometric mean)"
+
+
+def comparison(runs: pd.DataFrame, methods: Sequence[str], shift: float) -> pd.DataFrame:
+    """Each method against `default`, for each family of one split: Tables 2, 3 and 4."""
+    rows = []
+    speedups = defaultdict(list)
+    for seed, (family, group) in enumerate(runs.groupby("family", sort=False)):
+        default = group[group["method"] == "default"]
+        baseline = metrics.per_instance(default, shift)
+        for method in methods:
+            own = group[group["method"] == method]
+            times = metrics.per_instance(own, shift)
+            logs = baseline["log"].to_numpy(), times["log"].to_numpy()
+            speedups[method].append(metrics.speedup(*logs, shift, seed))
+            seconds = times["seconds"]
+            rows.append(
+                {
+                    "family": family,
+                    "method": method,
+                    "instances": len(times),
+                    "runs": len(own),
+                    "mean": seconds.mean(),
+                    "std": seconds.std(),
+                    "q25": seconds.quantile(0.25),
+                    "median": seconds.median(),
+                    "q75": seconds.quantile(0.75),
+                    "mean_improvement": 1 - seconds.mean() / baseline["seconds"].mean(),
+                    "median_improvement": 1 - seconds.median() / baseline["seconds"].median(),
+                    **metrics.win_tie_loss(default, own, shift),
+                    "shifted_geometric_mean": np.exp(times["log"].mean()) - shift,
+                    **speedups[method][-1].columns,
+                    "mean_overhead": own["overhead_seconds"].mean(),
+                    "at_limit": (own["status"] == "time_limit").sum(),
+                    "errors": (own["status"] == "error").sum(),
+                }
+            )
+    table = pd.DataFrame(rows)
+    if table["family"].nunique() == 1:
+        return table
+    counts = ["instances", "runs", "wins", "ties", "losses", "at_limit", "errors"]
+    totals = table.groupby("method")[counts].sum()
+    rows += [
+        {"family": OVERALL, "method": m, **totals.loc[m], **metrics.overall(speedups[m]).columns}
+        for m in methods
+    ]
+    return pd.DataFrame(rows)
+
+
+def instance_statistics(runs: pd.DataFrame) -> pd.DataFrame:
+    """Table 1: the size of the test instances, and the default solver's time."""
+    groups = runs[runs["method"] == "default"].groupby(["family", "split"], sort=False)
+    return groups.agg(
+        instances=("instance", "nunique"),
+        variables=("variables", "mean"),
+        constraints=("constraints", "mean"),
+        default_seconds=("seconds", "mean"),
+        default_nodes=("nodes", "mean"),
+    ).reset_index()
+
+
+def label_quality(candidates: pd.DataFrame) -> pd.DataFrame:
+    """Section 4.3: how many timed candidates beat the default solver, and on how many instances."""
+    keys = ["family", "source"]
+    instances = candidates.assign(faster=candidates["speedup"] > 1).groupby([*keys, "instance"])
+    each = instances.agg(n=("faster", "size"), wins=("faster", "sum"), best=("speedup", "max"))
+    table = each.groupby(keys).agg(
+        candidates=("n", "sum"),
+        faster_than_default=("wins", "sum"),
+        instances=("n", "size"),
+        instances_with_a_faster_one=("wins", np.count_nonzero),
+        median_best_speedup=("best", "median"),
+    )
+    return table.reset_index()
+
+
+def number(value: float) -> str:
+    return "" if pd.isna(value) else f"{value:,.0f}" if value >= 100 else f"{value:.2f}"
+
+
+def interval(row: pd.Series) -> str:
+    if pd.isna(row["speedup_low"]):
+        return "too few instances"
+    return f"{row['speedup_low']:.2f}–{row['speedup_high']:.2f}"
+
+
+def shown(table: pd.DataFrame) -> pd.DataFrame:
+    """Any of the tables above, rounded and titled for reading."""
+    if "speedup" not in table:
+        cells = table.map(lambda cell: number(cell) if isinstance(cell, float) else str(cell))
+        return cells.rename(columns=lambda name: name.replace("_", " "))
+
+    def cells_of(row: pd.Series) -> dict[str, str]:
+        is_default = row["method"] == "default"
+
+        def with_gain(column: str) -> str:
+            gain = row[f"{column}_improvement"]
+            return number(row[column]) + ("" if is_default or pd.isna(gain) else f" ({gain:.0%})")
+
+        return {
+            "family": row["family"],
+            "method": row["method"],
+            "speed-up": f"{row['speedup']:.2f}×",
+            "95% interval": "" if is_default else interval(row),
+            "mean s": with_gain("mean"),
+            "std": number(row["std"]),
+            "25%": number(row["q25"]),
+            "median": with_gain("median"),
+            "75%": number(row["q75"]),
+            "W/T/L": "" if is_default else f"{row['wins']}/{row['ties']}/{row['losses']}",
+            "at limit": str(row["at_limit"]),
+            "errors": str(row["errors"]),
+        }
+
+    return pd.DataFrame([cells_of(row) for _, row in table.iterrows()])

@@ -1,0 +1,73 @@
+"""The stage that solves one test instance with every method of a table."""
+
+import csv
+import time
+from pathlib import Path
+
+from mipguide.backdoors.labels import remark
+from mipguide.config import Solving
+from mipguide.guidance import Guidance
+from mipguide.methods import method_class
+from mipguide.progress import tracked
+from mipguide.solvers.files import read_problem
+from mipguide.solvers.relaxation import Relaxation, root_fractionality
+from mipguide.stages.learn import Spec, load_guides, method_rng
+from mipguide.stages.ledger import Ledger, cpu_model
+from mipguide.store import atomic
+
+
+def evaluate(
+    instance: Path,
+    models: list[Path],
+    ledger: Path,
+    identity: dict[str, str],
+    solving: Solving,
+    seeds: list[int],
+    names: list[str],
+    methods: dict[str, Spec],
+    size: int,
+    output: Path,
+) -> None:
+    """`methods` holds those in `names` and their bases; `identity` starts each row."""
+    problem = read_problem(instance)
+    solves = Ledger(ledger, problem, solving.solver)
+    guides = load_guides(methods, models)
+    # A new order for each seed, so that no method always meets a cold or a busy machine.
+    turns = [(s, str(name)) for s in seeds for name in method_rng(problem, s).permutation(names)]
+    rows = []
+    for seed, name in tracked(turns, f"evaluating {identity['instance']}"):
+        started = time.process_time()
+        guidance = guides[name](problem, method_rng(problem, seed))
+        overhead = time.process_time() - started
+        solver_seed = seed + method_class(methods[name]["kind"]).seed_offset
+        run = solves.solve(guidance, solving.time_limit, solver_seed)
+        rows.append(
+            {
+                **identity,
+                "method": name,
+                "solver": run.solver,
+                "seed": run.seed,
+                "status": run.status,
+                "objective": run.objective,
+                "nodes": run.nodes,
+                "seconds": round(run.seconds, 6),
+                "overhead_seconds": round(
+                    solves.overhead(repr(methods[name]), guidance, seed, overhead), 6
+                ),
+                "guided": bool(guidance),
+                "time_limit": solving.time_limit,
+                "solver_version": run.solver_version,
+            }
+        )
+    default = solves.solve(Guidance(), solving.time_limit, seeds[0])
+    facts = {
+        "cpu": cpu_model(),
+        "variables": problem.columns,
+        "constraints": problem.rows,
+        "remark": remark(default, root_fractionality(problem, Relaxation(problem).root()), size),
+    }
+    rows.sort(key=lambda row: (names.index(str(row["method"])), row["seed"]))
+    with atomic(output) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, [*rows[0], *facts])
+        writer.writeheader()
+        writer.writerows(row | facts for row in rows)

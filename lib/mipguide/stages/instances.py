@@ -1,0 +1,24 @@
+"""Stages that put an instance, and its features, into the experiment's folder."""
+
+import gzip
+from pathlib import Path
+from typing import Any
+
+from mipguide.backdoors.graph import Graph
+from mipguide.instances import GENERATORS
+from mipguide.solvers.files import read_problem, text_chunks, write_problem
+from mipguide.store import atomic
+
+
+def generate(generator: str, parameters: dict[str, Any], seed: list[int], output: Path) -> None:
+    write_problem(GENERATORS[generator].parse(parameters).generate(seed), output)
+
+
+def copy(source: Path, output: Path) -> None:
+    read_problem(source)  # so that a fault is reported under the user's own name for the file
+    with atomic(output) as scratch, gzip.open(scratch, "wb", compresslevel=1) as file:
+        file.writelines(text_chunks(source))
+
+
+def features(instance: Path, output: Path) -> None:
+    Graph.of(read_problem(instance)).save(output)

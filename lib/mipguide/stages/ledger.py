@@ -1,0 +1,88 @@
+"""Every timed solve is written down as it ends, so that no rerun of a job pays for it again.
+
+The solvers are deterministic: the same problem, guidance and seed take the same path. An entry
+is reused only with the same solver version on the same model of CPU, so times stay comparable.
+"""
+
+import dataclasses
+import hashlib
+import json
+import math
+import platform
+import re
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from mipguide.errors import DisagreementError, InputError
+from mipguide.guidance import Guidance
+from mipguide.problem import Problem
+from mipguide.solvers import Limits, Run, solve, solver_class
+from mipguide.store import write_text
+
+OBJECTIVE_TOLERANCE = 1e-5
+"""Relative. Feasibility tolerances let two correct runs differ by about this much."""
+
+
+@cache
+def cpu_model() -> str:
+    info = Path("/proc/cpuinfo")
+    text = info.read_text().partition("\n\n")[0] if info.exists() else ""
+    found = re.findall(r"^(?:model name|cpu family|model)\s*: (.*)$", text, re.MULTILINE)
+    return " ".join(reversed(found)) or platform.processor()
+
+
+class Ledger:
+    """Solves one problem, and fails if two of its runs contradict each other."""
+
+    def __init__(self, folder: Path, problem: Problem, solver: str) -> None:
+        self.problem = problem
+        self.solver = solver
+        self.folder = folder / problem.digest[:20]
+        self.context = [solver, solver_class(solver).version(), cpu_model()]
+        self.first: Run | None = None
+
+    def solve(self, guidance: Guidance, seconds: float, seed: int) -> Run:
+        path = self._path(guidance, float(seconds), seed)
+        if not path.exists():
+            # Costs nothing measurable, and lets the default solves serve as labels.
+            statistics = self.solver == "scip" and not guidance
+            run = solve(self.problem, guidance, Limits(seconds), seed, self.solver, statistics)
+            self._keep(path, vars(dataclasses.replace(run, solution=None)))
+        run = Run(**self._read(path))
+        self._check(run)
+        return run
+
+    def overhead(self, method: str, guidance: Guidance, seed: int, measured: float) -> float:
+        """The first measurement stands, so that a run reads the same in every table."""
+        path = self._path(guidance, method, seed)
+        self._keep(path, measured)
+        return self._read(path)
+
+    def _path(self, guidance: Guidance, *details: object) -> Path:
+        key = json.dumps([self.context, sorted(guidance.priorities.items()), details])
+        return self.folder / f"{hashlib.sha256(key.encode()).hexdigest()[:20]}.json"
+
+    @staticmethod
+    def _keep(path: Path, value: object) -> None:
+        if not path.exists():  # another job may have got there first
+            write_text(path, json.dumps(value))
+
+    @staticmethod
+    def _read(path: Path) -> Any:
+        try:
+            return json.loads(path.read_bytes())
+        except ValueError:
+            raise InputError(f"{path}: is damaged; delete it to solve again") from None
+
+    def _check(self, run: Run) -> None:
+        if run.status not in ("optimal", "infeasible", "unbounded"):
+            return
+        first = self.first = self.first or run
+        tolerances = {"rel_tol": OBJECTIVE_TOLERANCE, "abs_tol": 1e-6}
+        same_value = math.isclose(first.objective or 0, run.objective or 0, **tolerances)
+        if first.status != run.status or not same_value:
+            raise DisagreementError(
+                f"two runs of one instance disagree: {first.status} {first.objective} with seed "
+                f"{first.seed}, {run.status} {run.objective} with seed {run.seed} ({self.folder})"
+            )

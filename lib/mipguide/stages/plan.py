@@ -1,0 +1,171 @@
+"""An experiment's files, and which of them each job needs. The rules only call this."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterable
+from functools import cache, cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from mipguide.config import Config, Counts, Solving
+from mipguide.errors import InputError
+from mipguide.instances.folder import list_files, split_of
+from mipguide.methods.base import Learned, Method, Refinement
+from mipguide.solvers.files import file_format
+
+SPLITS = list(Counts.model_fields)
+
+
+class Instance(NamedTuple):
+    key: str
+    """Names its files."""
+    name: str
+    split: str
+    extension: str = "mps"
+    source: Path | None = None
+
+
+def folder_name(family: str) -> str:
+    """A family's name if it is safe in paths and wildcards, else a stand-in."""
+    safe = re.sub(r"[^A-Za-z0-9_-]", "_", family)[:40]
+    if safe and safe == family:
+        return safe
+    return f"{safe}-{hashlib.sha256(family.encode()).hexdigest()[:8]}"
+
+
+class Plan:
+    """Methods take a family by its `folder_name`, as the wildcards give it."""
+
+    def __init__(self, config: Config, targets: Iterable[str] = ()) -> None:
+        self.config = config
+        self.root = f"results/{config.name}"
+        self.families = {folder_name(name): name for name in config.families}
+        self.instances = {
+            family: {instance.key: instance for instance in self._list(name)}
+            for family, name in self.families.items()
+        }
+        self.lineage = cache(lambda *names: config.lineage(names))
+        self.solving = json.dumps(config.model_dump(include=set(Solving.model_fields)))
+        # runs.csv and the label summaries cover the tables asked for, so targets run one by one.
+        named = {Path(target).stem for target in targets}
+        possible = [table for table in config.tables if self.cases(table)]
+        only_tables = bool(named) and named <= set(config.tables)
+        if only_tables and (empty := named - set(possible)):
+            raise InputError(f"{min(empty)}: no family has instances for this table")
+        self.tables: list[str] = [t for t in possible if t in named or not only_tables]
+
+    def _list(self, name: str) -> list[Instance]:
+        family = self.config.families[name]
+        if family.path is None:
+            counts = self.config.instances.model_dump()
+            return [
+                Instance(f"{split}-{index:04d}", f"{split}-{index:04d}", split)
+                for split in SPLITS
+                for index in range(0 if split == "large" and not family.large else counts[split])
+            ]
+        instances = [
+            Instance(
+                file.digest,
+                file.name,
+                split_of(file, family.shares.model_dump(), self.config.seed),
+                f"{file_format(file.path)}.gz",
+                file.path,
+            )
+            for file in list_files(family.path.expanduser())
+        ]
+        if missing := {"train", "test"} - {instance.split for instance in instances}:
+            raise InputError(
+                f"families.{name}: none of its {len(instances)} distinct instances falls in the "
+                f"{min(missing)} split; add files (20 is enough) or change `seed`"
+            )
+        return sorted(instances, key=lambda instance: instance.key)
+
+    def keys(self, family: str, splits: Iterable[str]) -> list[str]:
+        return [key for key, instance in self.instances[family].items() if instance.split in splits]
+
+    def cases(self, table: str) -> list[tuple[str, str]]:
+        """The family and key of each instance in a table."""
+        settings = self.config.tables[table]
+        return [
+            (family, key)
+            for family, name in self.families.items()
+            if settings.families is None or name in settings.families
+            for key in self.keys(family, [settings.split])
+        ]
+
+    def instance(self, family: str, key: str) -> str:
+        return f"{self.root}/instances/{family}/{key}.{self.instances[family][key].extension}"
+
+    def all_instances(self) -> list[str]:
+        return [
+            self.instance(family, key) for family in self.families for key in self.instances[family]
+        ]
+
+    def generation(self, family: str, key: str) -> dict[str, str]:
+        name = self.families[family]
+        split, _, index = key.partition("-")
+        return {
+            "generator": json.dumps(self.config.families[name].generator or name),
+            "parameters": self.config.generator(name, split == "large").model_dump_json(),
+            "seed": json.dumps([self.config.seed, 1 + SPLITS.index(split), int(index)]),
+        }
+
+    def identity(self, family: str, key: str) -> dict[str, str]:
+        instance = self.instances[family][key]
+        name = self.families[family]
+        return {"family": name, "split": instance.split, "instance": instance.name}
+
+    def method(self, name: str) -> Method:
+        return self.lineage(name)[name]
+
+    def specs(self, *names: str) -> str:
+        """The settings of the methods and their bases, as JSON."""
+        return json.dumps({n: m.model_dump(mode="json") for n, m in self.lineage(*names).items()})
+
+    def option_spec(self, name: str) -> str:
+        method = self.method(name)
+        assert isinstance(method, Refinement)
+        return method.model_dump_json(include={"kind", "base", *method.option_keys})
+
+    def models(self, family: str, *names: str) -> list[str]:
+        learned = [n for n, method in self.lineage(*names).items() if isinstance(method, Learned)]
+        return [f"{self.root}/models/{family}/{name}.h5" for name in learned]
+
+    def training_data(self, family: str, name: str) -> dict[str, list[str]]:
+        method = self.method(name)
+        assert isinstance(method, Learned)
+        labels = f"trials-{name}" if method.labels == "trials" else method.labels
+        train, validation = (self.keys(family, splits) for splits in method.splits)
+        return {
+            "train": [f"{self.root}/labels/{family}/{labels}/{key}.h5" for key in train],
+            "validation": [f"{self.root}/labels/{family}/{labels}/{key}.h5" for key in validation],
+            "graphs": [f"{self.root}/graphs/{family}/{key}.h5" for key in train + validation],
+        }
+
+    def evaluations(self, tables: Iterable[str]) -> list[str]:
+        return [
+            f"{self.root}/evaluations/{table}/{family}/{key}.csv"
+            for table in tables
+            for family, key in self.cases(table)
+        ]
+
+    def table_files(self) -> list[str]:
+        return [f"{self.root}/tables/{t}.csv" for t in (*self.tables, "instances", "labels")]
+
+    @cached_property
+    def used_models(self) -> list[str]:
+        """Those behind the tables asked for."""
+        return sorted(
+            {
+                model
+                for table in self.tables
+                for family in {family for family, _ in self.cases(table)}
+                for model in self.models(family, *self.config.table_methods(table))
+            }
+        )
+
+    @cached_property
+    def used_labels(self) -> list[str]:
+        data = [self.training_data(p.parent.name, p.stem) for p in map(Path, self.used_models)]
+        return sorted({path for files in data for path in files["train"] + files["validation"]})

@@ -1,0 +1,88 @@
+"""The stage that writes report.html, and its figures as files of their own."""
+
+import platform
+from importlib.metadata import version
+from pathlib import Path
+
+import pandas as pd
+import yaml
+from matplotlib.figure import Figure
+
+from mipguide.backdoors.model import Model
+from mipguide.config import Config
+from mipguide.evaluation import plots
+from mipguide.evaluation.formats import read_csv
+from mipguide.evaluation.report import render
+from mipguide.stages.plan import Plan
+from mipguide.stages.tabulate import read_labels, runs_of
+from mipguide.store import atomic, write_text
+
+PACKAGES = ["mipguide", "pyscipopt", "torch", "torch-geometric", "onnxruntime", "snakemake"]
+
+
+def report(config: Config, runs: Path, output: Path) -> None:
+    plan = Plan(config)
+    solves = read_csv(runs)
+    losses, choices = _training(plan)
+    candidates, _ = read_labels(plan)
+    figures: dict[str, list[tuple[str, Figure]]] = {}
+
+    (output.parent / "plots").mkdir(exist_ok=True)
+
+    def add(section: str, name: str, caption: str, figure: Figure) -> None:
+        figures.setdefault(section, []).append((caption, figure))
+        with atomic(output.parent / "plots" / f"{name}.svg") as scratch:
+            figure.savefig(scratch)
+
+    for table in plan.tables:
+        own = runs_of(config, table, solves)
+        methods = config.table_methods(table)[1:]
+        if table != "ablation" and methods:
+            methods = [m for m in methods if m in (*config.verdicts, "reseeded")] or methods
+            caption = "Time saved on each instance; above the line is faster (Figure 2, left)."
+            add(table, f"{table}_improvement", caption, plots.improvement(own, methods))
+            caption = "The share of runs finished by each time (Figure 2, right)."
+            add(table, f"{table}_finish_rate", caption, plots.finish_rate(own, methods))
+    if len(candidates):
+        caption = "Each timed candidate. Clear losers are stopped early, and pile up at the left."
+        add("labels", "label_quality", caption, plots.label_quality(candidates))
+    if len(losses):
+        caption = (
+            "Training (solid) and validation (dashed) loss. The best validation epoch is kept."
+        )
+        add("training", "training_curves", caption, plots.training_curves(losses))
+
+    solver = f"{config.solver.upper()} {', '.join(map(str, solves['solver_version'].unique()))}"
+    versions = {
+        "solver": solver,
+        "CPU": "; ".join(map(str, solves["cpu"].unique())),
+        "python": platform.python_version(),
+        **{package: version(package) for package in PACKAGES},
+    }
+    page = render(
+        {Path(path).stem: read_csv(Path(path)) for path in plan.table_files()},
+        figures,
+        [m for m in config.verdicts if m in set(solves["method"])]
+        or list(solves["method"].unique()),
+        name=config.name,
+        solver=solver,
+        shift=config.shift,
+        choices=choices,
+        remarks=read_csv(output.parent / "tables" / "remarks.csv"),
+        versions=pd.DataFrame(versions.items(), columns=["part", "version"]),
+        config=yaml.safe_dump(config.model_dump(mode="json"), sort_keys=False, allow_unicode=True),
+    )
+    write_text(output, page)
+
+
+def _training(plan: Plan) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Each model's losses by epoch, and what there is to say about it."""
+    losses, choices = [], []
+    for path in map(Path, plan.used_models):
+        model = Model.load(path)
+        identity = {"family": plan.families[path.parent.name], "method": path.stem}
+        epochs = pd.DataFrame(model.history).to_dict("records")
+        losses += [{**identity, "epoch": n, **epoch} for n, epoch in enumerate(epochs, start=1)]
+        if model.summary:
+            choices.append({**identity, "outcome": model.summary})
+    return pd.DataFrame(losses), pd.DataFrame(choices)

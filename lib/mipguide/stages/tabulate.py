@@ -1,0 +1,85 @@
+"""Stages from evaluations and labels to runs.csv and the tables."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from mipguide.backdoors.labels import Timings
+from mipguide.config import Config
+from mipguide.evaluation import tables
+from mipguide.evaluation.formats import NAMES, read_csv, write_csv, write_table
+from mipguide.stages.learn import load_labels
+from mipguide.stages.plan import Plan
+
+# These stages see the whole experiment, so they take its config and work out their own files:
+# thousands of names would not fit on a command line.
+
+
+def gather_runs(config: Config, requested: list[str], output: Path) -> None:
+    """The runs of the tables asked for, and of any others that an earlier call finished."""
+    plan = Plan(config)
+    others = plan.evaluations(table for table in config.tables if table not in requested)
+    seen: set[tuple[str, ...]] = set()
+    frames = []
+    for path in map(Path, plan.evaluations(requested) + [p for p in others if Path(p).exists()]):
+        frame = pd.read_csv(path, converters=dict.fromkeys(NAMES, str))
+        keys = [(path.parent.name, path.stem, method) for method in frame["method"]]
+        frames.append(frame[[key not in seen for key in keys]])  # tables share their controls
+        seen.update(keys)
+    write_csv(pd.concat(frames), output)
+
+
+def compare(config: Config, runs: Path, output: Path) -> None:
+    own = runs_of(config, output.stem, read_csv(runs))
+    _write(tables.comparison(own, config.table_methods(output.stem), config.shift), output)
+
+
+def runs_of(config: Config, table: str, runs: pd.DataFrame) -> pd.DataFrame:
+    settings = config.tables[table]
+    families = config.families if settings.families is None else settings.families
+    return runs[(runs["split"] == settings.split) & runs["family"].isin(families)]
+
+
+def describe(config: Config, requested: list[str], runs: Path, folder: Path) -> None:
+    """The tables about instances and labels, and a remark on each unusual instance."""
+    solves = read_csv(runs)
+    candidates, remarks = read_labels(Plan(config, requested))
+    remarks = pd.concat([remarks, solves[remarks.columns]]).drop_duplicates()
+    _write(tables.instance_statistics(solves), folder / "instances.csv")
+    _write(tables.label_quality(candidates), folder / "labels.csv")
+    write_csv(remarks[remarks["remark"] != ""], folder / "remarks.csv")
+
+
+def read_labels(plan: Plan) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Each timed candidate backdoor's speed-up, and each labelled instance's remark."""
+    candidates, remarks = [], []
+    for path in map(Path, plan.used_labels):
+        labels, source = load_labels(path), path.parent.name
+        identity = plan.identity(path.parent.parent.name, path.stem)
+        remarks.append({**identity, "remark": labels.remark})
+        if isinstance(labels, Timings) and not source.startswith("trials"):
+            speedups = labels.default_seconds / labels.seconds
+            candidates += [{**identity, "source": source, "speedup": s} for s in speedups]
+    return (
+        pd.DataFrame(candidates, columns=["family", "instance", "source", "speedup"]),
+        pd.DataFrame(remarks, columns=["family", "split", "instance", "remark"]),
+    )
+
+
+def summary(root: Path, names: Sequence[str]) -> str:
+    """What a run prints at its end."""
+    parts = []
+    if (path := root / "tables" / "remarks.csv").exists() and len(remarks := read_csv(path)):
+        counts = remarks.groupby(["family", "remark"]).size().rename("instances").reset_index()
+        parts.append(f"Unusual instances: {path}\n{counts.to_string(index=False)}")
+    for path in (root / "tables" / f"{name}.csv" for name in reversed(names)):
+        if path.exists():
+            parts.append(f"{path}\n{tables.shown(read_csv(path)).to_string(index=False)}")
+    if (path := root / "report.html").exists():
+        parts.append(f"Report: {path}")
+    return "\n" + "\n\n".join(parts)
+
+
+def _write(table: pd.DataFrame, path: Path) -> None:
+    write_table(table, tables.shown(table), path)

@@ -1,0 +1,119 @@
+rule search_backdoors:
+    input:
+        instance_file,
+    output:
+        f"{ROOT}/searches/{{family}}/mcts-{{size}}/{{key}}.h5",
+    log:
+        f"{ROOT}/logs/search_backdoors/{{family}}/{{size}}/{{key}}.log",
+    benchmark:
+        f"{ROOT}/benchmarks/search_backdoors/{{family}}/{{size}}/{{key}}.tsv"
+    conda:
+        "../envs/mipguide.yaml"
+    threads: min(settings.backdoors.mcts.workers, PHYSICAL_CORES)
+    resources:
+        physical_cores=lambda w, threads: threads,
+        mem_mb=lambda w, threads: 2000 * threads,
+        runtime=lambda w, threads: minutes(
+            1,
+            (settings.backdoors.mcts.seconds or 3600) * settings.backdoors.mcts.workers / threads,
+        ),
+    params:
+        version=1,
+        ledger=LEDGER,
+        solving=plan.solving,
+        solver_seed=settings.seeds.labels,
+        mcts=settings.backdoors.mcts.model_dump_json(),
+        seed=settings.seed,
+    shell:
+        "python -m mipguide.stages collect.search --instance {input:q} --ledger {params.ledger:q}"
+        " --solving {params.solving:q} --solver_seed {params.solver_seed} --size {wildcards.size}"
+        " --settings {params.mcts:q} --seed {params.seed} --processes {threads}"
+        " --output {output:q} 2>&1 | tee {log:q}"
+
+
+rule time_candidates:
+    input:
+        instance=instance_file,
+        search=search_file,
+    output:
+        f"{ROOT}/labels/{{family}}/{{source,mcts|sampling}}-{{size}}/{{key}}.h5",
+    log:
+        f"{ROOT}/logs/time_candidates/{{family}}/{{source}}-{{size}}/{{key}}.log",
+    benchmark:
+        f"{ROOT}/benchmarks/time_candidates/{{family}}/{{source}}-{{size}}/{{key}}.tsv"
+    conda:
+        "../envs/mipguide.yaml"
+    resources:
+        physical_cores=1,
+        mem_mb=4000,
+        runtime=minutes(1 + settings.backdoors.candidates),
+    params:
+        version=1,
+        ledger=LEDGER,
+        solving=plan.solving,
+        solver_seed=settings.seeds.labels,
+        candidates=settings.backdoors.candidates,
+        cap=settings.backdoors.cap,
+        seed=settings.seed,
+    shell:
+        "python -m mipguide.stages collect.time_candidates --instance {input.instance:q}"
+        " --search {input.search:q} --ledger {params.ledger:q} --solving {params.solving:q}"
+        " --solver_seed {params.solver_seed} --size {wildcards.size} --count {params.candidates}"
+        " --cap {params.cap} --seed {params.seed} --output {output:q} 2>&1 | tee {log:q}"
+
+
+rule count_branchings:
+    input:
+        instance_file,
+    output:
+        f"{ROOT}/labels/{{family}}/branchings/{{key}}.h5",
+    log:
+        f"{ROOT}/logs/count_branchings/{{family}}/{{key}}.log",
+    benchmark:
+        f"{ROOT}/benchmarks/count_branchings/{{family}}/{{key}}.tsv"
+    conda:
+        "../envs/mipguide.yaml"
+    resources:
+        physical_cores=1,
+        mem_mb=4000,
+        runtime=minutes(1),
+    params:
+        version=1,
+        ledger=LEDGER,
+        time_limit=settings.time_limit,
+        solver_seed=settings.seeds.labels,
+    shell:
+        "python -m mipguide.stages collect.count_branchings --instance {input:q}"
+        " --ledger {params.ledger:q} --time_limit {params.time_limit}"
+        " --solver_seed {params.solver_seed} --output {output:q} 2>&1 | tee {log:q}"
+
+
+rule try_options:
+    input:
+        instance=instance_file,
+        models=lambda w: plan.models(w.family, base_of(w)),
+    output:
+        f"{ROOT}/labels/{{family}}/trials-{{method}}/{{key}}.h5",
+    log:
+        f"{ROOT}/logs/try_options/{{family}}/{{method}}/{{key}}.log",
+    benchmark:
+        f"{ROOT}/benchmarks/try_options/{{family}}/{{method}}/{{key}}.tsv"
+    conda:
+        "../envs/mipguide.yaml"
+    resources:
+        physical_cores=1,
+        mem_mb=4000,
+        runtime=minutes(10 * len(settings.seeds.trials)),
+    params:
+        version=1,
+        ledger=LEDGER,
+        solving=plan.solving,
+        solver_seeds=json.dumps(settings.seeds.trials),
+        method=lambda w: plan.option_spec(w.method),
+        bases=lambda w: plan.specs(base_of(w)),
+        cap=settings.backdoors.cap,
+    shell:
+        "python -m mipguide.stages collect.try_options --instance {input.instance:q}"
+        " --models {input.models:q} --ledger {params.ledger:q} --solving {params.solving:q}"
+        " --solver_seeds {params.solver_seeds:q} --method {params.method:q}"
+        " --bases {params.bases:q} --cap {params.cap} --output {output:q} 2>&1 | tee {log:q}"

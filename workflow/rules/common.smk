@@ -1,0 +1,82 @@
+import json
+import os
+import sys
+from pathlib import Path
+
+import psutil
+import yaml
+
+from mipguide.config import load
+from mipguide.errors import InputError
+from mipguide.stages.plan import Plan
+
+
+def read_yaml(path):
+    return yaml.safe_load(Path(path).read_bytes()) or {}
+
+
+# The layers are merged here, since Snakemake's own merge would add up their families.
+try:
+    settings = load(
+        read_yaml(Path(workflow.basedir, "config", "config.yaml")),
+        *map(read_yaml, workflow.config_settings.configfiles),
+        workflow.config_settings.config,
+    )
+    plan = Plan(settings, workflow.dag_settings.targets if workflow.dag_settings else ())
+except InputError as error:
+    print(f"mipguide: {error}", file=sys.stderr, flush=True)
+    os._exit(2)  # Snakemake would bury the message in a traceback
+
+ROOT = plan.root
+LEDGER = f"{ROOT}/solves"
+
+# Jobs call `python`, which must be this one even if its environment was never activated.
+os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+
+# Times mean something only with a core to each process, whatever --cores says. Every job takes
+# some of this resource, since an untimed job disturbs a timed one just as much.
+PHYSICAL_CORES = min(psutil.cpu_count(logical=False) or 1, len(os.sched_getaffinity(0)))
+if "physical_cores" not in workflow.global_resources:
+    workflow.register_resource("physical_cores", PHYSICAL_CORES)
+
+
+wildcard_constraints:
+    family="[^/]+",
+    key="[^/.]+",
+    method="[^/]+",
+    size=r"\d+",
+    table="backdoors|generalisation|ablation",
+
+
+def instance_file(wildcards):
+    return plan.instance(wildcards.family, wildcards.key)
+
+
+def search_file(wildcards):
+    if wildcards.source != "mcts":
+        return []
+    return f"{ROOT}/searches/{wildcards.family}/mcts-{wildcards.size}/{wildcards.key}.h5"
+
+
+def base_of(wildcards):
+    return plan.method(wildcards.method).base
+
+
+def methods_of(wildcards):
+    return settings.table_methods(wildcards.table)
+
+
+def table_target(table):
+    return [f"{ROOT}/tables/{name}.csv" for name in (table, "instances", "labels")]
+
+
+def minutes(solves, extra_seconds=0):
+    """A job's longest possible run time."""
+    return 5 + int((solves * settings.time_limit + extra_seconds) / 60)
+
+
+def print_results():
+    from mipguide.stages.tabulate import summary
+
+    if set(workflow.dag_settings.targets) != {"instances"}:
+        print(summary(Path(ROOT), plan.tables))

@@ -1,0 +1,31 @@
+rule evaluate_instance:
+    input:
+        instance=instance_file,
+        models=lambda w: plan.models(w.family, *methods_of(w)),
+    output:
+        f"{ROOT}/evaluations/{{table}}/{{family}}/{{key}}.csv",
+    log:
+        f"{ROOT}/logs/evaluate_instance/{{table}}/{{family}}/{{key}}.log",
+    benchmark:
+        f"{ROOT}/benchmarks/evaluate_instance/{{table}}/{{family}}/{{key}}.tsv"
+    conda:
+        "../envs/mipguide.yaml"
+    resources:
+        physical_cores=1,
+        mem_mb=4000,
+        runtime=lambda w: minutes(len(methods_of(w)) * len(settings.seeds.test)),
+    params:
+        version=1,
+        ledger=LEDGER,
+        identity=lambda w: json.dumps(plan.identity(w.family, w.key)),
+        solving=plan.solving,
+        seeds=json.dumps(settings.seeds.test),
+        names=lambda w: json.dumps(methods_of(w)),
+        methods=lambda w: plan.specs(*methods_of(w)),
+        backdoor_size=settings.backdoors.size,
+    shell:
+        "python -m mipguide.stages evaluate.evaluate --instance {input.instance:q}"
+        " --models {input.models:q} --ledger {params.ledger:q} --identity {params.identity:q}"
+        " --solving {params.solving:q} --seeds {params.seeds:q} --names {params.names:q}"
+        " --methods {params.methods:q} --size {params.backdoor_size} --output {output:q}"
+        " 2>&1 | tee {log:q}"

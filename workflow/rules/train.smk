@@ -1,0 +1,23 @@
+rule train_method:
+    input:
+        unpack(lambda w: plan.training_data(w.family, w.method)),
+    output:
+        f"{ROOT}/models/{{family}}/{{method}}.h5",
+    log:
+        f"{ROOT}/logs/train_method/{{family}}/{{method}}.log",
+    benchmark:
+        f"{ROOT}/benchmarks/train_method/{{family}}/{{method}}.tsv"
+    conda:
+        "../envs/mipguide.yaml"
+    resources:
+        physical_cores=1,
+        mem_mb=8000,
+        runtime=24 * 60,
+    params:
+        version=1,
+        method=lambda w: plan.method(w.method).model_dump_json(),
+        seed=settings.seed,
+    shell:
+        "python -m mipguide.stages learn.train --method {params.method:q} --train {input.train:q}"
+        " --validation {input.validation:q} --graphs {input.graphs:q} --seed {params.seed}"
+        " --output {output:q} 2>&1 | tee {log:q}"
