@@ -31,6 +31,9 @@ class Problem:
     maximise: bool = False
     offset: float = 0.0
 
+    def __post_init__(self) -> None:
+        self.matrix.sum_duplicates()  # also sorts, which scipy would otherwise do in place later
+
     @property
     def rows(self) -> int:
         return len(self.row_lower)

@@ -43,7 +43,7 @@ class Attention(MessagePassing):
 
     def __init__(self, width: int, heads: int) -> None:
         super().__init__(aggr="sum", node_dim=0)
-        self.shape = heads, width // heads
+        self.shape = width // heads, heads  # heads last, so that their factors vectorise
         self.source, self.target, self.edge = (nn.Linear(width, width) for _ in range(3))
         self.source_weight = nn.Parameter(nn.init.xavier_uniform_(torch.empty(self.shape)))
         self.edge_weight = nn.Parameter(nn.init.xavier_uniform_(torch.empty(self.shape)))
@@ -57,7 +57,7 @@ class Attention(MessagePassing):
             factor=self._exp_score(self._split(self.edge(edges)), self.edge_weight),
             kinds=kinds,
         )
-        return (sums[..., :-1] / sums[..., -1:]).flatten(2)
+        return (sums[:, :, :-1] / sums[:, :, -1:]).reshape(targets.shape)
 
     def message(self, x_j: Tensor, factor: Tensor, kinds: Tensor) -> Tensor:
         return x_j * factor.index_select(0, kinds)
@@ -72,11 +72,11 @@ class Attention(MessagePassing):
         """Each head's values times its softmax numerator, and then that numerator."""
         values = self._split(nodes)
         numerator = self._exp_score(values, self.source_weight)
-        return torch.cat([values * numerator, numerator], dim=-1)
+        return torch.cat([values * numerator, numerator], dim=2)
 
     @staticmethod
     def _exp_score(values: Tensor, weight: Tensor) -> Tensor:
-        score = (nn.functional.leaky_relu(values, 0.2) * weight).sum(dim=-1, keepdim=True)
+        score = (nn.functional.leaky_relu(values, 0.2) * weight).sum(dim=2, keepdim=True)
         return score.clamp(-20, 20).exp()  # keeps products and sums within float32
 
 

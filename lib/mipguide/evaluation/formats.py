@@ -19,8 +19,11 @@ def write_csv(table: pd.DataFrame, path: Path) -> None:
     write_text(path, table.assign(**names).to_csv(index=False))
 
 
-def read_csv(path: Path) -> pd.DataFrame:
-    return pd.read_csv(path, converters=dict.fromkeys(NAMES, lambda text: text.removeprefix("'")))
+def read_csv(path: Path, escaped: bool = True) -> pd.DataFrame:
+    table = pd.read_csv(path, dtype=dict.fromkeys(NAMES, str), keep_default_na=False, na_values="")
+    for column in table.columns.intersection(NAMES):
+        table[column] = table[column].fillna("").str.removeprefix("'" if escaped else "")
+    return table
 
 
 def markdown(table: pd.DataFrame) -> str:

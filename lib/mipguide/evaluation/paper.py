@@ -49,5 +49,5 @@ def _figures(name: str, row: pd.Series) -> dict[str, str]:
     if family >= len(results.get(row["method"], [])):
         return {}
     mean, record = results[row["method"]][family]
-    gain = f" ({1 - mean / results['default'][family][0]:.0%})" if record else ""
+    gain = f" ({1 - mean / results['default'][family][0]:z.0%})" if record else ""
     return {"mean s": f"{mean:,}{gain}", "W/T/L": record}

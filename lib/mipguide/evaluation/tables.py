@@ -72,9 +72,10 @@ def instance_statistics(runs: pd.DataFrame) -> pd.DataFrame:
 def label_quality(candidates: pd.DataFrame) -> pd.DataFrame:
     """Section 4.3: how many timed candidates beat the default solver, and on how many instances."""
     keys = ["family", "source"]
-    instances = candidates.assign(faster=candidates["speedup"] > 1).groupby([*keys, "instance"])
+    judged = candidates.assign(faster=candidates["speedup"] > 1)
+    instances = judged.groupby([*keys, "instance"], sort=False)
     each = instances.agg(n=("faster", "size"), wins=("faster", "sum"), best=("speedup", "max"))
-    table = each.groupby(keys).agg(
+    table = each.groupby(keys, sort=False).agg(
         candidates=("n", "sum"),
         faster_than_default=("wins", "sum"),
         instances=("n", "size"),
@@ -105,7 +106,7 @@ def shown(table: pd.DataFrame) -> pd.DataFrame:
 
         def with_gain(column: str) -> str:
             gain = row[f"{column}_improvement"]
-            return number(row[column]) + ("" if is_default or pd.isna(gain) else f" ({gain:.0%})")
+            return number(row[column]) + ("" if is_default or pd.isna(gain) else f" ({gain:z.0%})")
 
         return {
             "family": row["family"],

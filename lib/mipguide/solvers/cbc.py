@@ -7,6 +7,7 @@ from cylp.cy import CyClpSimplex, CyCoinPackedMatrix
 
 from mipguide.problem import Floats, Problem
 from mipguide.solvers.base import Limits, Solver, Status
+from mipguide.solvers.relaxation import Relaxation
 
 STATUS: dict[str, Status] = {
     "solution": "optimal",
@@ -66,8 +67,13 @@ class Cbc(Solver):
         if abs(self.model.objectiveValue) >= 1e50:
             return None
         x = np.empty(self.problem.columns)
-        x[self.order] = self.model.primalVariableSolution
-        return x
+        x[self.order] = self.model.primalColumnSolution
+        if self.problem.violation(x) < 1e-6:
+            return x
+        # After some presolves CyLP has the right integers but stale continuous values.
+        whole = {j: (round(x[j]),) * 2 for j in np.flatnonzero(self.problem.integer).tolist()}
+        relaxation = Relaxation(self.problem)
+        return relaxation.point() if np.isfinite(relaxation.solve(whole)) else x
 
     def bound(self) -> float:
         return self.problem.sign * self.model.bestPossibleObjValue + self.problem.offset

@@ -1,5 +1,6 @@
 """MPS and LP files, read and written by HiGHS, which hands over whole arrays."""
 
+import codecs
 import gzip
 import re
 import tempfile
@@ -18,6 +19,7 @@ from mipguide.store import atomic, write_text
 MAX_BYTES = 4 * 2**30
 """Of text, after decompression: about a hundred million nonzeros."""
 EXTENSION = re.compile(r"\.(mps|lp)(\.gz)?$", re.IGNORECASE)
+END = {"mps": "ENDATA", "lp": "End"}
 Kind = highspy.HighsVarType
 LOSSES = re.compile(r"ignored$|same name|not defined|too large", re.IGNORECASE)
 """HiGHS's warnings that it read something other than what the file says."""
@@ -34,6 +36,7 @@ def text_chunks(path: Path) -> Iterator[bytes]:
     try:
         with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
             while chunk := file.read(2**20):
+                chunk = chunk if size else chunk.removeprefix(codecs.BOM_UTF8)
                 if (size := size + len(chunk)) > MAX_BYTES:
                     raise InputError(f"{path}: over the limit of {MAX_BYTES >> 30} GiB of text")
                 yield chunk
@@ -53,8 +56,11 @@ def read_problem(path: Path) -> Problem:
     with tempfile.TemporaryDirectory() as folder:
         # A plain copy: HiGHS wants lower-case extensions, and reads a cut-off archive in silence.
         copy = Path(folder, f"problem.{extension}")
-        with copy.open("wb") as file:
+        with copy.open("w+b") as file:
             file.writelines(text_chunks(path))
+            file.seek(max(0, file.tell() - 2**20))
+            if not re.search(rb"(?im)(^|\s)%b\s*(\\.*)?$" % END[extension].encode(), file.read()):
+                raise InputError(f"{path}: empty, cut off or not text: no {END[extension]} line")
         failed = highs.readModel(str(copy)) == highspy.HighsStatus.kError
     faults = [line for line in log if line.startswith("ERROR") or LOSSES.search(line)]
     try:

@@ -16,7 +16,7 @@ from mipguide.problem import Floats, Ints, Problem
 Bounds = Mapping[int, tuple[float, float]]
 Basis = tuple[list[int], list[int]]
 INTEGRALITY = 1e-6
-DEVEX = 6  # the pricing rule with the cheapest start, which suits many short solves
+STEEPEST_EDGE, DEVEX = 4, 6
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,9 @@ class Relaxation:
     def __init__(self, problem: Problem) -> None:
         self._lp = lp = pyscipopt.LP()
         lp.setIntParam(SCIP_LPPARAM.PRESOLVING, 0)
-        lp.setIntParam(SCIP_LPPARAM.PRICING, DEVEX)
+        # Steepest edge needs fewer pivots, but each start costs a solve for every row.
+        wide = 2 * problem.rows < problem.columns
+        lp.setIntParam(SCIP_LPPARAM.PRICING, STEEPEST_EDGE if wide else DEVEX)
         lp.setIntParam(SCIP_LPPARAM.TIMING, 0)
 
         def finite(values: Floats) -> list[float]:

@@ -39,9 +39,7 @@ def search(
     output: Path,
 ) -> None:
     problem = read_problem(instance)
-    default = Ledger(ledger, problem, solving.solver).solve(
-        Guidance(), solving.time_limit, solver_seed
-    )
+    default = Ledger(ledger, problem, solving.solver).reference(solving.time_limit, solver_seed)
     weights = {}
     if not nothing_to_learn(default) and (root := Relaxation(problem).root()):
         optimal = default.status == "optimal"
@@ -73,8 +71,8 @@ def time_candidates(
         candidates = sample_distinct(fractionality, size, count, method_rng(problem, seed))
     options = [backdoor(problem, candidate) for candidate in candidates]
     solves = Ledger(ledger, problem, solving.solver)
-    note = remark(solves.solve(Guidance(), solving.time_limit, solver_seed), fractionality, size)
-    _time(solves, options, solving.time_limit, [solver_seed], cap, note).save(output)
+    note = remark(solves.reference(solving.time_limit, solver_seed), fractionality, size)
+    time_options(solves, options, solving.time_limit, [solver_seed], cap, note).save(output)
 
 
 def try_options(
@@ -95,20 +93,20 @@ def try_options(
     base = load_guides(bases, models)[refinement.base]
     options = refinement.options(base(problem, method_rng(problem, solver_seeds[0])))
     solves = Ledger(ledger, problem, solving.solver)
-    note = nothing_to_learn(solves.solve(Guidance(), solving.time_limit, solver_seeds[0]))
-    _time(solves, options, solving.time_limit, solver_seeds, cap, note).save(output)
+    note = nothing_to_learn(solves.reference(solving.time_limit, solver_seeds[0]))
+    time_options(solves, options, solving.time_limit, solver_seeds, cap, note).save(output)
 
 
 def count_branchings(
     instance: Path, ledger: Path, time_limit: float, solver_seed: int, output: Path
 ) -> None:
     """Always with SCIP, the one solver that reports where it branches."""
-    run = Ledger(ledger, read_problem(instance), "scip").solve(Guidance(), time_limit, solver_seed)
+    run = Ledger(ledger, read_problem(instance), "scip").reference(time_limit, solver_seed)
     columns, depths = np.array(run.branching or [], dtype=np.int64).reshape(-1, 2).T
     Branchings(columns, depths, nothing_to_learn(run)).save(output)
 
 
-def _time(
+def time_options(
     solves: Ledger,
     options: Sequence[Guidance],
     time_limit: float,
@@ -117,7 +115,7 @@ def _time(
     note: str,
 ) -> Timings:
     """Clear losers stop at `cap` times the default's time on the same seed."""
-    defaults = [solves.solve(Guidance(), time_limit, seed) for seed in seeds]
+    defaults = [solves.reference(time_limit, seed) for seed in seeds]
     if all(map(nothing_to_learn, defaults)):
         options = []
     caps = [min(max(cap * run.seconds, SHORTEST_CAP), time_limit) for run in defaults]

@@ -42,16 +42,18 @@ class Ledger:
         self.context = [solver, solver_class(solver).version(), cpu_model()]
         self.first: Run | None = None
 
-    def solve(self, guidance: Guidance, seconds: float, seed: int) -> Run:
+    def solve(self, guidance: Guidance, seconds: float, seed: int, statistics: bool = False) -> Run:
         path = self._path(guidance, float(seconds), seed)
         if not path.exists():
-            # Costs nothing measurable, and lets the default solves serve as labels.
-            statistics = self.solver == "scip" and not guidance
             run = solve(self.problem, guidance, Limits(seconds), seed, self.solver, statistics)
             self._keep(path, vars(dataclasses.replace(run, solution=None)))
         run = Run(**self._read(path))
         self._check(run)
         return run
+
+    def reference(self, seconds: float, seed: int) -> Run:
+        """The default solve behind an instance's labels. Under SCIP it serves all kinds at once."""
+        return self.solve(Guidance(), seconds, seed, statistics=self.solver == "scip")
 
     def overhead(self, method: str, guidance: Guidance, seed: int, measured: float) -> float:
         """The first measurement stands, so that a run reads the same in every table."""

@@ -156,16 +156,17 @@ class Plan:
     @cached_property
     def used_models(self) -> list[str]:
         """Those behind the tables asked for."""
-        return sorted(
-            {
-                model
-                for table in self.tables
-                for family in {family for family, _ in self.cases(table)}
-                for model in self.models(family, *self.config.table_methods(table))
-            }
+        models = (
+            model
+            for table in self.tables
+            for family in dict(self.cases(table))
+            for model in self.models(family, *self.config.table_methods(table))
         )
+        return list(dict.fromkeys(models))
 
     @cached_property
     def used_labels(self) -> list[str]:
         data = [self.training_data(p.parent.name, p.stem) for p in map(Path, self.used_models)]
-        return sorted({path for files in data for path in files["train"] + files["validation"]})
+        return list(
+            dict.fromkeys(p for files in data for p in files["train"] + files["validation"])
+        )

@@ -8,7 +8,7 @@ import pandas as pd
 from mipguide.backdoors.labels import Timings
 from mipguide.config import Config
 from mipguide.evaluation import tables
-from mipguide.evaluation.formats import NAMES, read_csv, write_csv, write_table
+from mipguide.evaluation.formats import read_csv, write_csv, write_table
 from mipguide.stages.learn import load_labels
 from mipguide.stages.plan import Plan
 
@@ -23,7 +23,7 @@ def gather_runs(config: Config, requested: list[str], output: Path) -> None:
     seen: set[tuple[str, ...]] = set()
     frames = []
     for path in map(Path, plan.evaluations(requested) + [p for p in others if Path(p).exists()]):
-        frame = pd.read_csv(path, converters=dict.fromkeys(NAMES, str))
+        frame = read_csv(path, escaped=False)
         keys = [(path.parent.name, path.stem, method) for method in frame["method"]]
         frames.append(frame[[key not in seen for key in keys]])  # tables share their controls
         seen.update(keys)

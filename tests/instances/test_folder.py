@@ -1,0 +1,58 @@
+import gzip
+
+import pytest
+
+from helpers import config
+from mipguide.errors import InputError
+from mipguide.instances.folder import list_files
+from mipguide.stages.plan import Plan
+
+
+def text(number):
+    return f"min\n x\nst\n x >= {number}\nend\n"
+
+
+def fill(folder, numbers):
+    for number in numbers:
+        (folder / f"{number}.lp").write_text(text(number))
+
+
+def splits(folder):
+    plan = Plan(config({"families": {"mine": {"path": folder}}}))
+    return {instance.name: instance.split for instance in plan.instances["mine"].values()}
+
+
+def test_adding_files_moves_no_other_file(tmp_path):
+    fill(tmp_path, range(30))
+    before = splits(tmp_path)
+    fill(tmp_path, range(30, 400))
+    after = splits(tmp_path)
+    assert before.items() <= after.items()
+    assert list(after.values()).count("test") / 400 == pytest.approx(0.3, abs=0.06)
+
+
+def test_copies_count_once_and_stray_files_not_at_all(tmp_path):
+    fill(tmp_path, [1, 2])
+    (tmp_path / "sub").mkdir()
+    (tmp_path / "sub" / "1.lp").write_text(text(3))
+    (tmp_path / "sub" / "copy.LP.gz").write_bytes(gzip.compress(text(1).encode()))
+    (tmp_path / "windows.lp").write_bytes(text(2).replace("\n", "\r\n").encode("utf-8-sig"))
+    (tmp_path / "._1.lp").write_bytes(b"\0")
+    (tmp_path / "notes.txt").write_text("hello")
+    assert [file.name for file in list_files(tmp_path)] == ["1.lp", "2.lp", "sub/1.lp"]
+
+
+def test_a_folder_that_cannot_be_split_says_why(tmp_path):
+    with pytest.raises(InputError, match="no such folder"):
+        splits(tmp_path / "absent")
+    with pytest.raises(InputError, match="holds no"):
+        splits(tmp_path)
+    fill(tmp_path, [1])
+    with pytest.raises(InputError, match="add files"):
+        splits(tmp_path)
+
+
+def test_generated_splits_have_seeds_of_their_own():
+    plan = Plan(config())
+    seeds = [plan.generation("sc", key)["seed"] for key in plan.instances["sc"]]
+    assert len(set(seeds)) == len(seeds)

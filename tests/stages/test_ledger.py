@@ -1,0 +1,46 @@
+import json
+
+import pytest
+
+from helpers import knapsacks
+from mipguide.errors import DisagreementError
+from mipguide.guidance import Guidance
+from mipguide.stages import collect, ledger
+from mipguide.stages.ledger import Ledger
+
+
+def test_a_solve_is_reused_only_if_nothing_about_it_changed(tmp_path, monkeypatch):
+    def seconds(problem=0, guidance=None, seed=0, solver="scip"):
+        solves = Ledger(tmp_path, knapsacks(problem), solver)
+        return solves.solve(Guidance(guidance or {}), 10, seed).seconds
+
+    first = seconds()
+    assert seconds() == first
+    others = [
+        seconds(problem=1),
+        seconds(guidance={"v0": 1}),
+        seconds(seed=1),
+        seconds(solver="cbc"),
+    ]
+    monkeypatch.setattr(ledger, "cpu_model", lambda: "another")
+    assert len({first, *others, seconds()}) == 6
+
+
+def test_two_optima_that_disagree_fail(tmp_path):
+    solves = Ledger(tmp_path, knapsacks(0), "scip")
+    solves.solve(Guidance(), 10, 0)
+    (path,) = tmp_path.rglob("*.json")
+    entry = json.loads(path.read_text())
+    path.write_text(json.dumps(entry | {"objective": entry["objective"] + 0.01}))
+    solves.solve(Guidance(), 10, 1)
+    with pytest.raises(DisagreementError, match="disagree"):
+        solves.solve(Guidance(), 10, 0)
+
+
+def test_a_clear_loser_stops_at_the_cap(tmp_path, monkeypatch):
+    monkeypatch.setattr(collect, "SHORTEST_CAP", 0)
+    solves = Ledger(tmp_path, knapsacks(1, columns=22), "scip")
+    timings = collect.time_options(solves, [Guidance({"v0": 1})], 60, [0], cap=0.01, note="")
+    assert not timings.finished[0]
+    assert timings.seconds[0] == pytest.approx(0.01 * timings.default_seconds)
+    assert timings.candidates == [(0,)]

@@ -1,0 +1,78 @@
+import re
+
+import pytest
+
+from helpers import PROJECT, config, config_file
+from mipguide import config as schema
+from mipguide.backdoors.mcts import MctsSettings
+from mipguide.errors import InputError
+from mipguide.instances import GENERATORS
+from mipguide.methods import KINDS, method_class
+
+
+def test_layers_override_key_by_key_but_families_replace():
+    merged = config({"instances": {"test": 9}, "families": {"sc": {"small": {"rows": 90}}}})
+    assert (merged.instances.test, merged.instances.train) == (9, config().instances.train)
+    assert list(merged.families) == ["sc"]
+    assert merged.generator("sc") == config().generator("sc").model_copy(update={"rows": 90})
+    assert config({"families": {"sc": {"path": "mine"}}}).families["sc"].small == {}
+
+
+def test_loosely_typed_values_work():
+    loose = {"solver": "SCIP", "name": 2027, "families": {"mis": None}, "variants": None}
+    merged = config(loose, {"methods": {"cl": {"learning_rate": "1e-4"}}})
+    assert (merged.solver, merged.name, merged.method("cl").learning_rate) == ("scip", "2027", 1e-4)
+
+
+def test_variants_inherit_and_stand_beside_their_original():
+    merged = config(
+        {"backdoors": {"size": 5}, "variants": {"hot": {"like": "cl", "temperature": 1}}}
+    )
+    assert merged.method("hot") == merged.method("cl").model_copy(update={"temperature": 1})
+    assert merged.method("hot").size == merged.method("random").size == 5
+    assert merged.table_methods("ablation")[-2:] == ["cl", "hot"]
+
+
+@pytest.mark.parametrize(
+    ("layer", "message"),
+    [
+        ({"solvr": "scip"}, "unknown key 'solvr' (did you mean 'solver'?)"),
+        ({"backdoors": {"mcts": {"budget": 3}}}, "backdoors.mcts: unknown key 'budget'"),
+        ({"methods": {"cl": {"temprature": 1}}}, "methods.cl: unknown key 'temprature'"),
+        ({"methods": {"cll": {"epochs": 1}}}, "methods.cll: unknown kind of method"),
+        ({"families": {"sc": {"large": {"row": 1}}}}, "families.sc.large: unknown key 'row'"),
+        ({"families": {"mine": {}}}, "for your own files, give a path"),
+        ({"families": {}}, "at least one family"),
+        ({"tables": {"backdoors": {"methods": ["rankd"]}}}, "did you mean 'ranked'"),
+        ({"tables": {"other": {"methods": []}}}, "unknown table 'other'"),
+        ({"variants": {"hot": {"temperature": 1}}}, "like: METHOD"),
+        ({"methods": {"a": {"like": "b"}, "b": {"like": "a"}}}, "is like itself"),
+        ({"methods": {"ranked": {"base": "ranked"}}}, "is its own base"),
+        ({"seeds": {"test": [0]}}, "test seeds must differ"),
+        ({"time_limit": "soon"}, "time_limit: Input should be a valid number"),
+        ({"name": "../up"}, "name: "),
+        ({"solver": "cbc"}, "CBC cannot take branching priorities"),
+    ],
+)
+def test_faults_are_named(layer, message):
+    with pytest.raises(InputError, match=re.escape(message)):
+        config(layer)
+
+
+def test_the_paper_config_has_the_papers_settings():
+    paper = config(config_file("paper"))
+    cl, scorer = paper.method("cl_sampling"), paper.method("scorer")
+    assert (cl.width, cl.heads, cl.temperature, cl.size) == (64, 8, 0.07, 8)
+    assert (cl.learning_rate, cl.weight_decay, cl.batch_size, cl.epochs) == (5e-4, 0.01, 32, 100)
+    for ranking in (scorer, paper.method("cl_cls")):
+        assert (ranking.learning_rate, ranking.batch_size, ranking.epochs) == (5e-3, 128, 100)
+    assert paper.backdoors.mcts == MctsSettings(seconds=5 * 3600, workers=10)
+    assert (paper.solver, paper.backdoors.candidates, scorer.samples) == ("gurobi", 50, 50)
+
+
+def test_every_key_is_documented():
+    text = (PROJECT / "config/README.md").read_text() + (PROJECT / "docs/instances.md").read_text()
+    sections = [value for value in vars(schema).values() if hasattr(value, "model_fields")]
+    classes = [*sections, *GENERATORS.values(), *map(method_class, KINDS)]
+    keys = {key for kind in classes for key in kind.model_fields}
+    assert {key for key in keys if not re.search(rf"[`.]{key}[`.]", text)} == set()
