@@ -17,7 +17,7 @@ class Experiment:
         (folder / "tiny.yaml").write_text(yaml.safe_dump({"name": "tiny", **config}))
 
     def call(self, *arguments, change=None, cores=2):
-        (self.folder / "change.yaml").write_text(yaml.safe_dump(change))
+        (self.folder / "change.yaml").write_text(yaml.safe_dump(change or {}))
         command = [Path(sys.executable).with_name("snakemake"), *arguments, "--cores", str(cores)]
         command += [
             "--snakefile",

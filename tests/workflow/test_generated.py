@@ -138,6 +138,14 @@ def test_a_variant_of_another_size_collects_its_own(experiment):
     }
 
 
+def test_a_target_runs_only_what_its_table_needs(experiment):
+    change = {"methods": {"cl_sampling": {"epochs": 3}, "ranked": {"caution": 2}}}
+    assert experiment.jobs(change, "ablation") == {
+        "models/sc/cl_sampling",
+        *evaluations("ablation"),
+    }
+
+
 def test_an_unknown_key_is_refused_by_name_without_a_traceback(experiment):
     result = experiment.call(change={"backdoors": {"sise": 3}})
     assert result.returncode == 2

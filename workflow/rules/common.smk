@@ -1,6 +1,7 @@
 import json
 import os
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import psutil
@@ -15,17 +16,24 @@ def read_yaml(path):
     return yaml.safe_load(Path(path).read_bytes()) or {}
 
 
+@contextmanager
+def plain_errors():
+    """One message and exit status 2, where Snakemake would print a traceback."""
+    try:
+        yield
+    except InputError as error:
+        print(f"mipguide: {error}", file=sys.stderr, flush=True)
+        os._exit(2)
+
+
 # The layers are merged here, since Snakemake's own merge would add up their families.
-try:
+with plain_errors():
     settings = load(
         read_yaml(Path(workflow.basedir, "config", "config.yaml")),
         *map(read_yaml, workflow.config_settings.configfiles),
         workflow.config_settings.config,
     )
-    plan = Plan(settings, workflow.dag_settings.targets if workflow.dag_settings else ())
-except InputError as error:
-    print(f"mipguide: {error}", file=sys.stderr, flush=True)
-    os._exit(2)  # Snakemake would bury the message in a traceback
+    plan = Plan(settings)
 
 ROOT = plan.root
 LEDGER = f"{ROOT}/solves"
@@ -66,6 +74,12 @@ def methods_of(wildcards):
     return settings.table_methods(wildcards.table)
 
 
+def requested_tables():
+    """runs.csv waits only for these, so that an experiment can be run target by target."""
+    with plain_errors():
+        return plan.tables(workflow.dag_settings.targets)
+
+
 def table_target(table):
     return [f"{ROOT}/tables/{name}.csv" for name in (table, "instances", "labels")]
 
@@ -78,5 +92,5 @@ def minutes(solves, extra_seconds=0):
 def print_results():
     from mipguide.stages.tabulate import summary
 
-    if set(workflow.dag_settings.targets) != {"instances"}:
-        print(summary(Path(ROOT), plan.tables))
+    if not any("/" in target or target == "instances" for target in workflow.dag_settings.targets):
+        print(summary(Path(ROOT), requested_tables()))

@@ -7,7 +7,7 @@ localrules:
 
 rule gather_runs:
     input:
-        plan.evaluations(plan.tables),
+        lambda w: plan.evaluations(requested_tables()),
     output:
         f"{ROOT}/runs.csv",
     log:
@@ -21,7 +21,7 @@ rule gather_runs:
         mem_mb=2000,
     params:
         config=lambda w: settings.model_dump_json(),
-        requested=json.dumps(plan.tables),
+        requested=lambda w: json.dumps(requested_tables()),
     shell:
         "python -m mipguide.stages tabulate.gather_runs --config {params.config:q}"
         " --requested {params.requested:q} --output {output:q} 2>&1 | tee {log:q}"
@@ -53,7 +53,7 @@ rule compare_methods:
 rule describe_data:
     input:
         runs=f"{ROOT}/runs.csv",
-        labels=plan.used_labels,
+        labels=lambda w: plan.used_labels(requested_tables()),
     output:
         multiext(f"{ROOT}/tables/instances", ".csv", ".md", ".tex"),
         multiext(f"{ROOT}/tables/labels", ".csv", ".md", ".tex"),
@@ -69,7 +69,7 @@ rule describe_data:
         mem_mb=2000,
     params:
         config=lambda w: settings.model_dump_json(),
-        requested=json.dumps(plan.tables),
+        requested=lambda w: json.dumps(requested_tables()),
         folder=lambda w, output: os.path.dirname(output[0]),
     shell:
         "python -m mipguide.stages tabulate.describe --config {params.config:q}"
@@ -81,7 +81,7 @@ rule write_report:
     input:
         runs=f"{ROOT}/runs.csv",
         tables=plan.table_files(),
-        models=plan.used_models,
+        models=plan.used_models(plan.tables()),
     output:
         page=f"{ROOT}/report.html",
         plots=directory(f"{ROOT}/plots"),

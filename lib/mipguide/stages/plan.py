@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 from collections.abc import Iterable
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,7 +37,7 @@ def folder_name(family: str) -> str:
 class Plan:
     """Methods take a family by its `folder_name`, as the wildcards give it."""
 
-    def __init__(self, config: Config, targets: Iterable[str] = ()) -> None:
+    def __init__(self, config: Config) -> None:
         self.config = config
         self.root = f"results/{config.name}"
         self.families = {folder_name(name): name for name in config.families}
@@ -47,13 +47,16 @@ class Plan:
         }
         self.lineage = cache(lambda *names: config.lineage(names))
         self.solving = json.dumps(config.model_dump(include=set(Solving.model_fields)))
-        # runs.csv and the label summaries cover the tables asked for, so targets run one by one.
-        named = {Path(target).stem for target in targets}
-        possible = [table for table in config.tables if self.cases(table)]
-        only_tables = bool(named) and named <= set(config.tables)
-        if only_tables and (empty := named - set(possible)):
+
+    def tables(self, targets: Iterable[str] = ()) -> list[str]:
+        """The tables that the targets ask for: those they name, or else all that have instances."""
+        named = {Path(target).stem for target in targets} - {"instances"}
+        possible = [table for table in self.config.tables if self.cases(table)]
+        if not named or not named <= set(self.config.tables):
+            return possible
+        if empty := named - set(possible):
             raise InputError(f"{min(empty)}: no family has instances for this table")
-        self.tables: list[str] = [t for t in possible if t in named or not only_tables]
+        return [table for table in possible if table in named]
 
     def _list(self, name: str) -> list[Instance]:
         family = self.config.families[name]
@@ -151,22 +154,20 @@ class Plan:
         ]
 
     def table_files(self) -> list[str]:
-        return [f"{self.root}/tables/{t}.csv" for t in (*self.tables, "instances", "labels")]
+        return [f"{self.root}/tables/{t}.csv" for t in (*self.tables(), "instances", "labels")]
 
-    @cached_property
-    def used_models(self) -> list[str]:
-        """Those behind the tables asked for."""
+    def used_models(self, tables: Iterable[str]) -> list[str]:
         models = (
             model
-            for table in self.tables
+            for table in tables
             for family in dict(self.cases(table))
             for model in self.models(family, *self.config.table_methods(table))
         )
         return list(dict.fromkeys(models))
 
-    @cached_property
-    def used_labels(self) -> list[str]:
-        data = [self.training_data(p.parent.name, p.stem) for p in map(Path, self.used_models)]
+    def used_labels(self, tables: Iterable[str]) -> list[str]:
+        models = map(Path, self.used_models(tables))
+        data = [self.training_data(model.parent.name, model.stem) for model in models]
         return list(
             dict.fromkeys(p for files in data for p in files["train"] + files["validation"])
         )

@@ -24,7 +24,7 @@ def report(config: Config, runs: Path, output: Path) -> None:
     plan = Plan(config)
     solves = read_csv(runs)
     losses, choices = _training(plan)
-    candidates, _ = read_labels(plan)
+    candidates, _ = read_labels(plan, plan.tables())
     figures: dict[str, list[tuple[str, Figure]]] = {}
 
     (output.parent / "plots").mkdir(exist_ok=True)
@@ -34,7 +34,7 @@ def report(config: Config, runs: Path, output: Path) -> None:
         with atomic(output.parent / "plots" / f"{name}.svg") as scratch:
             figure.savefig(scratch)
 
-    for table in plan.tables:
+    for table in plan.tables():
         own = runs_of(config, table, solves)
         methods = config.table_methods(table)[1:]
         if table != "ablation" and methods:
@@ -78,7 +78,7 @@ def report(config: Config, runs: Path, output: Path) -> None:
 def _training(plan: Plan) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Each model's losses by epoch, and what there is to say about it."""
     losses, choices = [], []
-    for path in map(Path, plan.used_models):
+    for path in map(Path, plan.used_models(plan.tables())):
         model = Model.load(path)
         identity = {"family": plan.families[path.parent.name], "method": path.stem}
         epochs = pd.DataFrame(model.history).to_dict("records")

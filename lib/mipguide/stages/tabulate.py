@@ -44,17 +44,17 @@ def runs_of(config: Config, table: str, runs: pd.DataFrame) -> pd.DataFrame:
 def describe(config: Config, requested: list[str], runs: Path, folder: Path) -> None:
     """The tables about instances and labels, and a remark on each unusual instance."""
     solves = read_csv(runs)
-    candidates, remarks = read_labels(Plan(config, requested))
+    candidates, remarks = read_labels(Plan(config), requested)
     remarks = pd.concat([remarks, solves[remarks.columns]]).drop_duplicates()
     _write(tables.instance_statistics(solves), folder / "instances.csv")
     _write(tables.label_quality(candidates), folder / "labels.csv")
     write_csv(remarks[remarks["remark"] != ""], folder / "remarks.csv")
 
 
-def read_labels(plan: Plan) -> tuple[pd.DataFrame, pd.DataFrame]:
+def read_labels(plan: Plan, used_in: list[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Each timed candidate backdoor's speed-up, and each labelled instance's remark."""
     candidates, remarks = [], []
-    for path in map(Path, plan.used_labels):
+    for path in map(Path, plan.used_labels(used_in)):
         labels, source = load_labels(path), path.parent.name
         identity = plan.identity(path.parent.parent.name, path.stem)
         remarks.append({**identity, "remark": labels.remark})
