@@ -39,7 +39,7 @@ ROOT = plan.root
 LEDGER = f"{ROOT}/solves"
 
 # Jobs call `python`, which must be this one even if its environment was never activated.
-os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+os.environ.update(PATH=os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()]))
 
 # Times mean something only with a core to each process, whatever --cores says. Every job takes
 # some of this resource, since an untimed job disturbs a timed one just as much.
@@ -92,5 +92,5 @@ def minutes(solves, extra_seconds=0):
 def print_results():
     from mipguide.stages.tabulate import summary
 
-    if not any("/" in target or target == "instances" for target in workflow.dag_settings.targets):
+    if set(workflow.dag_settings.targets) <= {"all", "report", *settings.tables}:
         print(summary(Path(ROOT), requested_tables()))
