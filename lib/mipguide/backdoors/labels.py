@@ -24,6 +24,8 @@ class Timings(Record):
     finished: Bools
     default_seconds: float
     remark: str = ""
+    overhead_seconds: float = 0.0
+    """What it took a method to propose the options; not part of `seconds`."""
 
     @property
     def candidates(self) -> list[Candidate]:

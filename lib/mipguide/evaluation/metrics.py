@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+UNFINISHED = ["time_limit", "error"]
 RESAMPLES = 5_000
 FEWEST_FOR_INTERVAL = 5
 """With fewer instances, a bootstrap interval is far narrower than the truth."""
@@ -21,8 +22,9 @@ class Speedup(NamedTuple):
 
 
 def charged_seconds(runs: pd.DataFrame) -> pd.Series:
-    """Solve plus overhead. A failed run costs the whole limit, so failing early never pays."""
-    solve = runs["seconds"].where(runs["status"] != "error", runs["time_limit"])
+    """Solve plus overhead. An unfinished run costs at least the limit, so stopping never pays."""
+    least = runs["time_limit"].where(runs["status"].isin(UNFINISHED), 0)
+    solve = runs["seconds"].clip(lower=least)
     return solve + runs["overhead_seconds"]
 
 

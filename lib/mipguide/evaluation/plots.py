@@ -32,7 +32,7 @@ def finish_rate(runs: pd.DataFrame, methods: Sequence[str]) -> Figure:
     for axes, group in _panels(figure, runs, "seconds", "finish rate"):
         for colour, method in [("black", "default"), *_coloured(methods)]:
             own = group[group["method"] == method]
-            finished = own[~own["status"].isin(["time_limit", "error"])]
+            finished = own[~own["status"].isin(metrics.UNFINISHED)]
             seconds = np.sort([0, *metrics.charged_seconds(finished)])
             rate = np.arange(len(seconds)) / len(own)
             axes.step(seconds, rate, where="post", color=colour, label=method)

@@ -40,7 +40,7 @@ class Ranked(Refinement):
         trials = [sample.labels for sample in validation if sample.labels.priorities.any()]
         if len(trials) < 2:
             return Model()
-        gains = np.log([trial.default_seconds / trial.seconds for trial in trials])
+        gains = np.log([t.default_seconds / (t.seconds + t.overhead_seconds) for t in trials])
         best = int(gains.mean(axis=0).argmax())
         error = gains[:, best].std(ddof=1) / np.sqrt(len(trials))
         pays = gains[:, best].mean() > self.caution * error

@@ -1,5 +1,7 @@
 """Stages that pay the solver for labels, one instance at a time."""
 
+import dataclasses
+import time
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -91,10 +93,13 @@ def try_options(
     refinement = build(method)
     assert isinstance(refinement, Refinement)
     base = load_guides(bases, models)[refinement.base]
+    started = time.process_time()
     options = refinement.options(base(problem, method_rng(problem, solver_seeds[0])))
+    overhead = time.process_time() - started
     solves = Ledger(ledger, problem, solving.solver)
     note = nothing_to_learn(solves.reference(solving.time_limit, solver_seeds[0]))
-    time_options(solves, options, solving.time_limit, solver_seeds, cap, note).save(output)
+    timings = time_options(solves, options, solving.time_limit, solver_seeds, cap, note)
+    dataclasses.replace(timings, overhead_seconds=overhead).save(output)
 
 
 def count_branchings(
