@@ -6,6 +6,7 @@ from pathlib import Path
 
 import psutil
 import yaml
+from snakemake.utils import available_cpu_count
 
 from mipguide.config import load
 from mipguide.errors import InputError
@@ -43,7 +44,7 @@ os.environ.update(PATH=os.pathsep.join([str(Path(sys.executable).parent), *os.ge
 
 # Times mean something only with a core to each process, whatever --cores says. Every job takes
 # some of this resource, since an untimed job disturbs a timed one just as much.
-PHYSICAL_CORES = min(psutil.cpu_count(logical=False) or 1, len(os.sched_getaffinity(0)))
+PHYSICAL_CORES = min(psutil.cpu_count(logical=False) or 1, available_cpu_count())
 if "physical_cores" not in workflow.global_resources:
     workflow.register_resource("physical_cores", PHYSICAL_CORES)
 
