@@ -44,5 +44,9 @@ rule report:
         f"{ROOT}/report.html",
 
 
+onstart:
+    quieten_scheduler()
+
+
 onsuccess:
     print_results()

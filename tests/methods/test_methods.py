@@ -10,7 +10,7 @@ from mipguide.backdoors.labels import Branchings, Timings
 from mipguide.backdoors.sampling import sample_distinct
 from mipguide.guidance import Guidance
 from mipguide.methods import build
-from mipguide.methods.base import Sample
+from mipguide.methods.base import Case, Sample
 
 
 def planted(seed, triangles=6):
@@ -50,7 +50,7 @@ def trained(labelled, proposer=None, **settings):
 def unseen(guide):
     for seed in range(100, 110):
         problem, secret = planted(seed, triangles=8)
-        guidance = guide(problem, np.random.default_rng(0))
+        guidance = guide(Case(problem))
         yield guidance.priorities, {problem.names[column] for column in secret}
 
 
@@ -95,7 +95,7 @@ def test_classifier_keeps_good_proposals_and_falls_back_on_bad_ones():
     for seed in range(100, 110):
         problem, secret = planted(seed)
         offered.append(Guidance({problem.names[j]: 1 for j in proposal(seed, secret)}))
-        assert guide(problem, None) == (offered[-1] if seed % 2 else Guidance())
+        assert guide(Case(problem)) == (offered[-1] if seed % 2 else Guidance())
 
 
 @pytest.mark.parametrize(
@@ -112,24 +112,24 @@ def test_ranked_takes_the_tiers_that_pay_on_validation(seconds, expected):
     labels = [Timings(np.ones((2, 4)), np.array(row), np.ones(2, bool), 2.0) for row in seconds]
     model = method.train([], [Sample("", None, trial) for trial in labels], seed=0)
     guide = method.ready(model, lambda *_: Guidance.from_tiers("abcd"))
-    assert guide(None, None).priorities == expected
+    assert guide(None).priorities == expected
 
 
 @pytest.mark.parametrize("name", ["cl", "scorer", "cl_cls", "ranker", "ranked"])
 def test_no_labels_give_no_guidance(name):
     method = config().method(name)
-    assert method.ready(method.train([], [], seed=0))(knapsacks(0), None) == Guidance()
+    assert method.ready(method.train([], [], seed=0))(Case(knapsacks(0))) == Guidance()
 
 
 def test_degree_weighs_rows_by_fractionality():
     problem, secret = planted(0)
-    guidance = build({"kind": "degree", "size": 3}).ready()(problem, None)
+    guidance = build({"kind": "degree", "size": 3}).ready()(Case(problem))
     assert set(guidance.priorities) == {problem.names[column] for column in secret}
 
 
 @pytest.mark.parametrize(("size", "expected"), [(1, 1), (8, 8), (50, 18), ("all", 18)])
 def test_any_size_is_filled_with_integer_variables(size, expected):
     problem, _ = planted(0)
-    guidance = build({"kind": "random", "size": size}).ready()(problem, np.random.default_rng(0))
+    guidance = build({"kind": "random", "size": size}).ready()(Case(problem))
     assert len(guidance.priorities) == expected
     assert problem.names[-1] not in guidance.priorities

@@ -90,6 +90,16 @@ def minutes(solves, extra_seconds=0):
     return 5 + int((solves * settings.time_limit + extra_seconds) / 60)
 
 
+def quieten_scheduler():
+    """The limit on submissions leaves a timer running for every finished job.
+
+    After a few hundred jobs they take a fifth of a core from the timed solves, and no option
+    turns them off. Local runs need no such limit.
+    """
+    if workflow.local_exec:
+        workflow.scheduler.job_rate_limiter = None
+
+
 def print_results():
     from mipguide.stages.tabulate import summary
 

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
@@ -10,10 +11,29 @@ from pydantic import Field
 from mipguide.backdoors.graph import Graph
 from mipguide.backdoors.model import Model
 from mipguide.guidance import Guidance
-from mipguide.problem import Problem
+from mipguide.problem import Floats, Problem
 from mipguide.settings import Settings
+from mipguide.solvers.relaxation import Relaxation, root_fractionality
 
-Guide = Callable[[Problem, np.random.Generator], Guidance]
+
+class Case:
+    """A problem to guide once. A method and its bases share what is worked out about it."""
+
+    def __init__(self, problem: Problem, seed: int = 0) -> None:
+        self.problem = problem
+        # The same for every method, so that a refinement sees the very guidance its base gave.
+        self.rng = np.random.default_rng([seed, int(problem.digest[:16], 16)])
+
+    @cached_property
+    def graph(self) -> Graph:
+        return Graph.of(self.problem)
+
+    @cached_property
+    def fractionality(self) -> Floats:
+        return root_fractionality(self.problem, Relaxation(self.problem).root())
+
+
+Guide = Callable[[Case], Guidance]
 
 
 class Sample(NamedTuple):
@@ -29,9 +49,7 @@ class Method(Settings):
     """Added to the solver's seed."""
 
     @abstractmethod
-    def guide(
-        self, problem: Problem, rng: np.random.Generator, model: Model, proposal: Guidance
-    ) -> Guidance:
+    def guide(self, case: Case, model: Model, proposal: Guidance) -> Guidance:
         """`model` is what a `Learned` method trained, `proposal` a `Refinement`'s base's guidance.
 
         Both are empty for other methods. All of this call is timed as overhead.
@@ -41,12 +59,10 @@ class Method(Settings):
         """Bind what was learned. A method that had nothing to learn from gives no guidance."""
         model = model or Model()
         if isinstance(self, Learned) and not model:
-            return lambda problem, rng: Guidance()
+            return lambda case: Guidance()
         if model.network.size:
             _ = model.session  # loaded once, like the solver's library, and not for each solve
-        return lambda problem, rng: self.guide(
-            problem, rng, model, base(problem, rng) if base else Guidance()
-        )
+        return lambda case: self.guide(case, model, base(case) if base else Guidance())
 
 
 class Learned(Method):

@@ -6,13 +6,11 @@ from typing import Any
 import numpy as np
 from pydantic import Field
 
-from mipguide.backdoors.graph import Graph
 from mipguide.backdoors.labels import Negatives, contrast
 from mipguide.backdoors.model import Model, Training
 from mipguide.backdoors.selection import greedy
 from mipguide.guidance import Guidance
-from mipguide.methods.base import FromCandidates, Sample
-from mipguide.problem import Problem
+from mipguide.methods.base import Case, FromCandidates, Sample
 
 
 class Contrastive(FromCandidates, Training):
@@ -42,10 +40,8 @@ class Contrastive(FromCandidates, Training):
         model = fit(examples(train), examples(validation), self, seed)
         return Model(model.network, model.history, chosen) if model else model
 
-    def guide(
-        self, problem: Problem, rng: np.random.Generator, model: Model, proposal: Guidance
-    ) -> Guidance:
-        return greedy(problem, model.variable_logits(Graph.of(problem)), self.size)
+    def guide(self, case: Case, model: Model, proposal: Guidance) -> Guidance:
+        return greedy(case.problem, model.variable_logits(case.graph), self.size)
 
 
 METHOD = Contrastive

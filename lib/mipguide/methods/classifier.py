@@ -2,14 +2,11 @@
 
 from functools import partial
 
-import numpy as np
 from pydantic import Field
 
-from mipguide.backdoors.graph import Graph
 from mipguide.backdoors.model import Model, Training
 from mipguide.guidance import Guidance
-from mipguide.methods.base import Refinement, Sample
-from mipguide.problem import Problem
+from mipguide.methods.base import Case, Refinement, Sample
 
 
 class Classifier(Refinement, Training):
@@ -36,11 +33,9 @@ class Classifier(Refinement, Training):
 
         return fit(examples(train), examples(validation), self, seed)
 
-    def guide(
-        self, problem: Problem, rng: np.random.Generator, model: Model, proposal: Guidance
-    ) -> Guidance:
-        candidate = tuple(problem.position[name] for name in proposal.priorities)
-        faster = model.candidate_logits(Graph.of(problem), [candidate])[0] > 0
+    def guide(self, case: Case, model: Model, proposal: Guidance) -> Guidance:
+        candidate = tuple(case.problem.position[name] for name in proposal.priorities)
+        faster = model.candidate_logits(case.graph, [candidate])[0] > 0
         return proposal if faster else Guidance()
 
 

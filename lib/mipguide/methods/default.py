@@ -1,17 +1,12 @@
 """Control: the solver as it comes."""
 
-import numpy as np
-
 from mipguide.backdoors.model import Model
 from mipguide.guidance import Guidance
-from mipguide.methods.base import Method
-from mipguide.problem import Problem
+from mipguide.methods.base import Case, Method
 
 
 class Default(Method):
-    def guide(
-        self, problem: Problem, rng: np.random.Generator, model: Model, proposal: Guidance
-    ) -> Guidance:
+    def guide(self, case: Case, model: Model, proposal: Guidance) -> Guidance:
         return Guidance()
 
 

@@ -12,8 +12,7 @@ from pydantic import Field, PositiveInt
 
 from mipguide.backdoors.model import Model
 from mipguide.guidance import Guidance
-from mipguide.methods.base import Guide, Refinement, Sample
-from mipguide.problem import Problem
+from mipguide.methods.base import Case, Guide, Refinement, Sample
 
 Tiers = Annotated[tuple[PositiveInt, ...], Field(min_length=1)] | Literal["all"]
 """The size of each tier, first to last; "all" gives every variable a tier of its own."""
@@ -56,9 +55,7 @@ class Ranked(Refinement):
         declined = not model or model.details["choice"] < 0
         return super().ready(None if declined else model, base)  # then the network need not run
 
-    def guide(
-        self, problem: Problem, rng: np.random.Generator, model: Model, proposal: Guidance
-    ) -> Guidance:
+    def guide(self, case: Case, model: Model, proposal: Guidance) -> Guidance:
         return self.options(proposal)[model.details["choice"]]
 
 

@@ -5,15 +5,12 @@ One ordinary solve labels all of an instance's variables, where backdoors need f
 
 from functools import partial
 
-import numpy as np
 from pydantic import Field
 
-from mipguide.backdoors.graph import Graph
 from mipguide.backdoors.model import Model, Training
 from mipguide.backdoors.selection import greedy
 from mipguide.guidance import Guidance
-from mipguide.methods.base import Learned, Sample
-from mipguide.problem import Problem
+from mipguide.methods.base import Case, Learned, Sample
 
 
 class Ranker(Learned, Training):
@@ -44,10 +41,8 @@ class Ranker(Learned, Training):
 
         return fit(examples(train), examples(validation), self, seed)
 
-    def guide(
-        self, problem: Problem, rng: np.random.Generator, model: Model, proposal: Guidance
-    ) -> Guidance:
-        return greedy(problem, model.variable_logits(Graph.of(problem)), "all")
+    def guide(self, case: Case, model: Model, proposal: Guidance) -> Guidance:
+        return greedy(case.problem, model.variable_logits(case.graph), "all")
 
 
 METHOD = Ranker

@@ -2,16 +2,13 @@
 
 from functools import partial
 
-import numpy as np
 from pydantic import Field
 
-from mipguide.backdoors.graph import Graph
 from mipguide.backdoors.model import Model, Training
 from mipguide.backdoors.sampling import sample_distinct
 from mipguide.backdoors.selection import backdoor
 from mipguide.guidance import Guidance
-from mipguide.methods.base import FromCandidates, Sample
-from mipguide.problem import Problem
+from mipguide.methods.base import Case, FromCandidates, Sample
 
 
 class Scorer(FromCandidates, Training):
@@ -35,14 +32,12 @@ class Scorer(FromCandidates, Training):
 
         return fit(examples(train), examples(validation), self, seed)
 
-    def guide(
-        self, problem: Problem, rng: np.random.Generator, model: Model, proposal: Guidance
-    ) -> Guidance:
-        graph = Graph.of(problem)
-        candidates = sample_distinct(graph.fractionality, self.size, self.samples, rng)
+    def guide(self, case: Case, model: Model, proposal: Guidance) -> Guidance:
+        candidates = sample_distinct(case.graph.fractionality, self.size, self.samples, case.rng)
         if not candidates:
             return Guidance()
-        return backdoor(problem, candidates[model.candidate_logits(graph, candidates).argmax()])
+        best = model.candidate_logits(case.graph, candidates).argmax()
+        return backdoor(case.problem, candidates[best])
 
 
 METHOD = Scorer

@@ -1,7 +1,6 @@
 """Stages that pay the solver for labels, one instance at a time."""
 
 import dataclasses
-import time
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -15,12 +14,12 @@ from mipguide.backdoors.tree_weight import Incumbent
 from mipguide.config import Solving
 from mipguide.guidance import Guidance
 from mipguide.methods import build
-from mipguide.methods.base import Refinement
+from mipguide.methods.base import Case, Refinement
 from mipguide.problem import Problem
 from mipguide.progress import tracked
 from mipguide.solvers.files import read_problem
-from mipguide.solvers.relaxation import Relaxation, root_fractionality
-from mipguide.stages.learn import Spec, load_guides, method_rng
+from mipguide.solvers.relaxation import Relaxation
+from mipguide.stages.learn import Spec, load_guides, timed
 from mipguide.stages.ledger import Ledger
 
 SHORTEST_CAP = 0.5
@@ -66,14 +65,14 @@ def time_candidates(
 ) -> None:
     """Time the `count` best candidates of the search or, without one, of biased sampling."""
     problem = read_problem(instance)
-    fractionality = root_fractionality(problem, Relaxation(problem).root())
+    case = Case(problem, seed)
     if search:
         candidates = [tuple(row) for row in Search.load(search[0]).candidates[:count].tolist()]
     else:
-        candidates = sample_distinct(fractionality, size, count, method_rng(problem, seed))
+        candidates = sample_distinct(case.fractionality, size, count, case.rng)
     options = [backdoor(problem, candidate) for candidate in candidates]
     solves = Ledger(ledger, problem, solving.solver)
-    note = remark(solves.reference(solving.time_limit, solver_seed), fractionality, size)
+    note = remark(solves.reference(solving.time_limit, solver_seed), case.fractionality, size)
     time_options(solves, options, solving.time_limit, [solver_seed], cap, note).save(output)
 
 
@@ -93,9 +92,8 @@ def try_options(
     refinement = build(method)
     assert isinstance(refinement, Refinement)
     base = load_guides(bases, models)[refinement.base]
-    started = time.process_time()
-    options = refinement.options(base(problem, method_rng(problem, solver_seeds[0])))
-    overhead = time.process_time() - started
+    proposal, overhead = timed(base, Case(problem, solver_seeds[0]))
+    options = refinement.options(proposal)
     solves = Ledger(ledger, problem, solving.solver)
     note = nothing_to_learn(solves.reference(solving.time_limit, solver_seeds[0]))
     timings = time_options(solves, options, solving.time_limit, solver_seeds, cap, note)

@@ -1,17 +1,16 @@
 """The stage that solves one test instance with every method of a table."""
 
 import csv
-import time
 from pathlib import Path
 
 from mipguide.backdoors.labels import remark
 from mipguide.config import Solving
 from mipguide.guidance import Guidance
 from mipguide.methods import method_class
+from mipguide.methods.base import Case
 from mipguide.progress import tracked
 from mipguide.solvers.files import read_problem
-from mipguide.solvers.relaxation import Relaxation, root_fractionality
-from mipguide.stages.learn import Spec, load_guides, method_rng
+from mipguide.stages.learn import Spec, load_guides, timed
 from mipguide.stages.ledger import Ledger, cpu_model
 from mipguide.store import atomic
 
@@ -33,12 +32,10 @@ def evaluate(
     solves = Ledger(ledger, problem, solving.solver)
     guides = load_guides(methods, models)
     # A new order for each seed, so that no method always meets a cold or a busy machine.
-    turns = [(s, str(name)) for s in seeds for name in method_rng(problem, s).permutation(names)]
+    turns = [(s, str(name)) for s in seeds for name in Case(problem, s).rng.permutation(names)]
     rows = []
     for seed, name in tracked(turns, f"evaluating {identity['instance']}"):
-        started = time.process_time()
-        guidance = guides[name](problem, method_rng(problem, seed))
-        overhead = time.process_time() - started
+        guidance, overhead = timed(guides[name], Case(problem, seed))
         solver_seed = seed + method_class(methods[name]["kind"]).seed_offset
         run = solves.solve(guidance, solving.time_limit, solver_seed)
         rows.append(
@@ -64,7 +61,7 @@ def evaluate(
         "cpu": cpu_model(),
         "variables": problem.columns,
         "constraints": problem.rows,
-        "remark": remark(default, root_fractionality(problem, Relaxation(problem).root()), size),
+        "remark": remark(default, Case(problem).fractionality, size),
     }
     rows.sort(key=lambda row: (names.index(str(row["method"])), row["seed"]))
     with atomic(output) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:

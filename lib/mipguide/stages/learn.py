@@ -1,17 +1,16 @@
 """The stage that trains a method, and the way back from its file to a guide."""
 
+import time
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from mipguide.backdoors.graph import Graph
 from mipguide.backdoors.labels import Branchings, Timings
 from mipguide.backdoors.model import Model
+from mipguide.guidance import Guidance
 from mipguide.methods import build
-from mipguide.methods.base import Guide, Learned, Refinement, Sample
-from mipguide.problem import Problem
+from mipguide.methods.base import Case, Guide, Learned, Refinement, Sample
 
 Spec = dict[str, Any]
 """A method's kind and settings."""
@@ -55,6 +54,6 @@ def load_guides(methods: Mapping[str, Spec], models: list[Path]) -> dict[str, Gu
     return guides
 
 
-def method_rng(problem: Problem, seed: int) -> np.random.Generator:
-    """The same for every method, so that a refinement sees the very guidance its base gave."""
-    return np.random.default_rng([seed, int(problem.digest[:16], 16)])
+def timed(guide: Guide, case: Case) -> tuple[Guidance, float]:
+    started = time.process_time()
+    return guide(case), time.process_time() - started
