@@ -90,9 +90,9 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--families", nargs="+", default=list(GENERATORS))
     parser.add_argument("--instances", type=int, default=2)
-    parser.add_argument("--seconds", type=float, default=15)
-    parser.add_argument("--samples", type=int, default=4)
-    parser.add_argument("--seed", type=int, default=7)
+    parser.add_argument("--seconds", type=float, default=20)
+    parser.add_argument("--samples", type=int, default=5)
+    parser.add_argument("--seed", type=int, default=8)
     options = parser.parse_args()
     rows = [
         {"family": family, **measure(problem, options.seconds, options.samples)}
