@@ -39,6 +39,11 @@ rule ablation:
         table_target("ablation"),
 
 
+rule cuts:
+    input:
+        table_target("cuts"),
+
+
 rule report:
     input:
         f"{ROOT}/report.html",

@@ -88,7 +88,7 @@ def measure(problem: Problem, seconds: float, samples: int) -> dict[str, float]:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--families", nargs="+", default=list(GENERATORS))
+    parser.add_argument("--families", nargs="+", default=["gisp", "sc", "ca", "mis"])
     parser.add_argument("--instances", type=int, default=2)
     parser.add_argument("--seconds", type=float, default=20)
     parser.add_argument("--samples", type=int, default=5)

@@ -25,12 +25,29 @@ families:
   mis:
     small: {nodes: 520, degree: 4}
     large: {nodes: 750}
+  setpart:
+    small: {customers: 55, routes: 1300, extra_stops: 2, noise: 1}
+    large: {customers: 65, routes: 1800}
+  knapsack:
+    small: {items: 38, rows: 15, continuous: 5}
+  lotsizing:
+    small: {items: 8, periods: 20}
+  general:
+    small:
+      gisp: {nodes: 88}
+      sc: {rows: 500, columns: 1000, density: 0.05, max_cost: 100}
+      ca: {items: 132, bids: 660}
+      mis: {nodes: 520, degree: 4}
 
 backdoors:
   candidates: 10
   mcts: {evaluations: 150}
 
+cuts: {solver: scip, bags: 20}
+
 methods:
   cl: {epochs: 60, batch_size: 8, positives: 3, negatives: 4}
   scorer: {epochs: 20, batch_size: 40}
   classifier: {epochs: 50}
+  tabnet: {pretraining_epochs: 100, epochs: 100, learning_rate: 0.002}
+  cut_ranking: {greedy_bags: 5}

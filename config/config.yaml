@@ -28,12 +28,31 @@ families:
   mis:
     small: {nodes: 75, degree: 10}
     large: {nodes: 90}
+  setpart:
+    small: {customers: 28, routes: 200, extra_stops: 1, noise: 0.6}
+    large: {customers: 32, routes: 250}
+  knapsack:
+    small: {items: 18, rows: 8, continuous: 2}
+  lotsizing:
+    small: {items: 3, periods: 8}
+  general:
+    small:
+      gisp: {nodes: 35}
+      sc: {rows: 80, columns: 40, density: 0.15, max_cost: 1}
+      ca: {items: 30, bids: 120}
+      mis: {nodes: 50, degree: 8}
 
 backdoors:
   size: 8
   candidates: 6
   cap: 2
   mcts: {evaluations: 40}
+
+cuts:
+  solver: cbc
+  train_on: setpart
+  bags: 12
+  cap: 3
 
 methods:
   degree_all: {like: degree, size: all}
@@ -44,17 +63,31 @@ methods:
   scorer_cls: {like: classifier, base: scorer}
   cl_sampling: {like: cl, candidates: sampling}
   scorer_sampling: {like: scorer, candidates: sampling}
+  tabnet: {pretraining_epochs: 40, epochs: 40, learning_rate: 0.005}
+  tabnet_no_pretraining: {like: tabnet, pretraining_epochs: 0}
+  cut_ranking: {greedy_bags: 4}
+  violation: {kind: cut_rule, feature: violation}
+  distance: {kind: cut_rule, feature: distance}
+  parallelism: {kind: cut_rule, feature: parallelism}
+  all_cuts: {kind: random_cuts, share: 1}
 
 variants: {}
 
 tables:
   backdoors:
+    exclude: &cut_families [setpart, knapsack, lotsizing, general]
     methods: [reseeded, random, degree, degree_all, scorer, scorer_cls, cl, cl_cls, ranked]
   generalisation:
-    split: large
+    splits: [large]
+    exclude: *cut_families
     methods: [reseeded, random, degree, cl, ranked]
   ablation:
     families: [gisp, sc]
     methods: [reseeded, random, degree, scorer_sampling, scorer, cl_sampling, cl]
+  cuts:
+    splits: [test, large]
+    exclude: [gisp, sc, ca, mis]
+    methods: [reseeded, random_cuts, all_cuts, violation, distance, parallelism, cut_ranking,
+              tabnet_no_pretraining, tabnet, adaptive_cuts]
 
-verdicts: [cl, ranked]
+verdicts: [cl, ranked, tabnet, adaptive_cuts]

@@ -59,11 +59,16 @@ def knapsacks(seed, columns=9, rows=4, upper=1, cover=False):
     return make_problem(value, matrix, upper=upper, offset=3.5, **sides)
 
 
-def brute_force(problem):
-    """The optimum of a small all-integer problem, or None."""
+def feasible_points(problem):
+    """Of a small all-integer problem."""
     ranges = [range(int(a), int(b) + 1) for a, b in zip(problem.lower, problem.upper, strict=True)]
     points = np.array(list(itertools.product(*ranges)))
     activity = points @ problem.matrix.toarray().T
     feasible = ((activity >= problem.row_lower) & (activity <= problem.row_upper)).all(axis=1)
-    values = points[feasible] @ problem.cost + problem.offset
+    return points[feasible]
+
+
+def brute_force(problem):
+    """The optimum of a small all-integer problem, or None."""
+    values = feasible_points(problem) @ problem.cost + problem.offset
     return (max if problem.maximise else min)(values, default=None)

@@ -51,6 +51,7 @@ def test_variants_inherit_and_stand_beside_their_original():
         ({"seeds": {"test": [0]}}, "test seeds must differ"),
         ({"time_limit": "soon"}, "time_limit: Input should be a valid number"),
         ({"name": "../up"}, "name: "),
+        ({"families": {"m": {"miplib": {"train": ["a"], "test": ["a"]}}}}, "'a' is listed twice"),
         ({"solver": "cbc"}, "CBC cannot take branching priorities"),
     ],
 )
@@ -71,7 +72,7 @@ def test_the_paper_config_has_the_papers_settings():
 
 
 def test_every_key_is_documented():
-    text = (PROJECT / "config/README.md").read_text() + (PROJECT / "docs/instances.md").read_text()
+    text = "".join((PROJECT / f).read_text() for f in ("config/README.md", "docs/instances.md"))
     sections = [value for value in vars(schema).values() if hasattr(value, "model_fields")]
     classes = [*sections, *GENERATORS.values(), *map(method_class, KINDS)]
     keys = {key for kind in classes for key in kind.model_fields}

@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 
 from mipguide.backdoors.labels import Search
-from mipguide.backdoors.model import Model
 from mipguide.errors import InputError
+from mipguide.model import Model
 from mipguide.store import atomic
 
 

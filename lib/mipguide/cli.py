@@ -44,7 +44,7 @@ def _parser() -> argparse.ArgumentParser:
 
     generate = commands.add_parser("generate", help="write random instances as MPS files")
     generate.set_defaults(command=_generate)
-    generate.add_argument("family", type=str.lower, metavar="FAMILY", help="gisp, sc, ca or mis")
+    generate.add_argument("family", type=str.lower, metavar="FAMILY", help="see docs/instances.md")
     generate.add_argument("--count", default=1, type=_within(int, 1, 100_000), metavar="N")
     generate.add_argument("--seed", default=0, type=seed, metavar="S")
     generate.add_argument("--out", required=True, type=Path, metavar="DIR")

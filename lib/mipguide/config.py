@@ -9,11 +9,12 @@ from pydantic import BeforeValidator, Field, NonNegativeFloat, field_validator, 
 from mipguide.backdoors.mcts import MctsSettings
 from mipguide.errors import InputError
 from mipguide.instances import GENERATORS, Generator
+from mipguide.instances.miplib import Source
 from mipguide.methods import KINDS, build, method_class
 from mipguide.methods.base import Method, Refinement
 from mipguide.settings import Settings, unknown
 
-TABLES = ["backdoors", "generalisation", "ablation"]
+TABLES = ["backdoors", "generalisation", "ablation", "cuts"]
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$", max_length=80)]
 """Becomes part of file names as it is."""
 Seed = Annotated[int, Field(ge=0, lt=1_000_000)]
@@ -53,10 +54,16 @@ class Shares(Settings):
 class Family(Settings):
     path: Path | None = None
     shares: Shares = Shares()
+    miplib: dict[Literal["train", "validation", "test", "large"], tuple[Name, ...]] | None = None
     generator: str | None = None
+    instances: dict[str, Count] = Field(default_factory=dict)
     small: Values = Field(default_factory=dict)
     large: Values | None = None
     """What differs from `small`. Without it, the family has no large instances."""
+
+    @property
+    def generated(self) -> bool:
+        return self.path is None and self.miplib is None
 
 
 class Seeds(Settings):
@@ -78,10 +85,21 @@ class Backdoors(Settings):
     mcts: MctsSettings
 
 
+class Cuts(Settings):
+    solver: SolverName | None
+    train_on: str | None
+    bags: int = Field(ge=2)
+    cap: float = Field(gt=1)
+
+
 class Table(Settings):
     methods: tuple[Name, ...]
-    split: Literal["test", "large"] = "test"
+    splits: tuple[Literal["test", "large"], ...] = ("test",)
     families: tuple[str, ...] | None = None
+    exclude: tuple[str, ...] = ()
+
+    def covers(self, family: str) -> bool:
+        return family not in self.exclude and (self.families is None or family in self.families)
 
 
 class Config(Solving):
@@ -92,6 +110,8 @@ class Config(Solving):
     instances: Counts
     families: dict[str, Annotated[Family, BeforeValidator(lambda values: values or {})]]
     backdoors: Backdoors
+    cuts: Cuts
+    miplib: Source = Source()
     methods: dict[Name, Values]
     variants: dict[Name, Values]
     tables: dict[str, Table]
@@ -103,6 +123,14 @@ class Config(Solving):
         if not families:
             raise ValueError("name at least one family")
         return families
+
+    def solving(self, cuts: bool = False) -> Solving:
+        solver = (self.cuts.solver if cuts else None) or self.solver
+        return Solving(solver=solver, time_limit=self.time_limit)
+
+    def counts(self, family: str) -> Counts:
+        own = self.instances.model_dump() | self.families[family].instances
+        return Counts.parse(own, f"families.{family}.instances")
 
     def generator(self, family: str, large: bool = False) -> Generator:
         values = self.families[family]
@@ -117,9 +145,13 @@ class Config(Solving):
     def method(self, name: str) -> Method:
         where = f"{'variants' if name in self.variants else 'methods'}.{name}"
         values = self._method_values(name, ())
-        if "size" in method_class(values["kind"], where).model_fields:
-            values.setdefault("size", self.backdoors.size)
-        return build(values, where)
+        inherited = {
+            "size": self.backdoors.size,
+            "bags": self.cuts.bags,
+            "stand_in": self.solving(cuts=True).solver != "cbc",  # whose cuts cannot be turned off
+        }
+        fields = method_class(values["kind"], where).model_fields
+        return build({k: v for k, v in inherited.items() if k in fields} | values, where)
 
     def lineage(self, names: Iterable[str]) -> dict[str, Method]:
         """The methods, each after the bases that it refines."""
@@ -166,9 +198,9 @@ def load(defaults: Mapping[str, Any], *overrides: Mapping[str, Any]) -> Config:
         values = _merge(values, layer)
         if isinstance(families := layer.get("families"), Mapping):
             values["families"] = {
-                # A folder inherits nothing from the generated family of the same name.
+                # Files inherit nothing from the generated family of the same name.
                 name: own
-                if isinstance(own, Mapping) and "path" in own
+                if isinstance(own, Mapping) and {"path", "miplib"} & set(own)
                 else values["families"][name]
                 for name, own in families.items()
             }
@@ -188,11 +220,15 @@ def _merge(base: Mapping[str, Any], layer: Mapping[str, Any]) -> dict[str, Any]:
 
 def _check_references(config: Config) -> None:
     for name, family in config.families.items():
-        if family.path is None:
+        sources = family.path, family.miplib, family.generator or family.small or family.large
+        if sum(map(bool, sources)) > 1:
+            raise InputError(f"families.{name}: give one of path, miplib or a generator's keys")
+        if family.generated:
             config.generator(name)
             config.generator(name, large=True)
-        elif family.generator or family.small or family.large:
-            raise InputError(f"families.{name}: give either a path or a generator's parameters")
+        listed = [instance for split in (family.miplib or {}).values() for instance in split]
+        for instance in {instance for instance in listed if listed.count(instance) > 1}:
+            raise InputError(f"families.{name}.miplib: '{instance}' is listed twice")
     for name, values in config.variants.items():
         if "like" not in values or name in config.methods:
             raise InputError(f"variants.{name}: needs a name of its own, and `like: METHOD`")
@@ -201,4 +237,4 @@ def _check_references(config: Config) -> None:
     listed = [name for table in config.tables.values() for name in table.methods]
     config.lineage([*config.methods, *config.variants, *listed, *config.verdicts])
     if config.solver == "cbc":
-        raise InputError("solver: CBC cannot take branching priorities; use scip or gurobi")
+        raise InputError("solver: CBC cannot take branching priorities; for cuts, set cuts.solver")

@@ -1,6 +1,7 @@
 """A mixed integer linear program, independent of any solver."""
 
 import hashlib
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -51,6 +52,11 @@ class Problem:
     def binary(self) -> Bools:
         return self.integer & (self.lower == 0) & (self.upper == 1)
 
+    @property
+    def kinds(self) -> list[str]:
+        """B, I or C for each variable, as the solvers spell them."""
+        return np.select([self.binary, self.integer], ["B", "I"], "C").tolist()
+
     @cached_property
     def degree(self) -> Ints:
         """The number of rows that each variable appears in."""
@@ -71,6 +77,17 @@ class Problem:
         ):
             digest.update(np.asarray(part, dtype=np.float64).tobytes())
         return digest.hexdigest()
+
+    def one_sided_rows(self) -> Iterator[tuple[str, csr_array, Floats]]:
+        """Each sense ("=", ">", "<") with its rows and sides, for solvers that take no ranges."""
+        equal = self.row_lower == self.row_upper
+        for sense, sides, rows in (
+            ("=", self.row_lower, equal),
+            (">", self.row_lower, ~equal & np.isfinite(self.row_lower)),
+            ("<", self.row_upper, ~equal & np.isfinite(self.row_upper)),
+        ):
+            if rows.any():
+                yield sense, self.matrix[rows], sides[rows]
 
     def objective(self, x: Floats) -> float:
         return float(self.cost @ x + self.offset)

@@ -9,8 +9,9 @@ from helpers import knapsacks, make_problem
 from mipguide.backdoors import losses
 from mipguide.backdoors.gat import Attention, Gat
 from mipguide.backdoors.graph import Graph
-from mipguide.backdoors.model import Model, Training
+from mipguide.backdoors.settings import Training
 from mipguide.backdoors.training import Example, export, fit, loss_of
+from mipguide.model import Model
 
 
 @pytest.fixture(autouse=True)
@@ -47,9 +48,9 @@ def test_scores_ignore_the_order_of_rows_and_columns():
     )
     graph = Graph.of(problem)
     model = Model(export(Gat([graph]), graph))
-    scores = model.variable_logits(graph)
+    scores = model.logits(**graph.inputs())
     assert scores.std() > 1e-3
-    assert model.variable_logits(Graph.of(shuffled)) == pytest.approx(scores[columns], abs=1e-5)
+    assert model.logits(**Graph.of(shuffled).inputs()) == pytest.approx(scores[columns], abs=1e-5)
 
 
 @pytest.mark.parametrize("candidates", [(), [(0, 1), (1,), (0,)]], ids=["variables", "pooled"])
@@ -61,7 +62,7 @@ def test_the_exported_network_agrees_on_other_sizes(candidates, other):
     network = Gat([graph], pooled=bool(candidates))
     model = Model(export(network, graph))
     exported = (
-        model.candidate_logits(other, candidates) if candidates else model.variable_logits(other)
+        other.candidate_logits(model, candidates) if candidates else model.logits(**other.inputs())
     )
     expected = loss_of(network, Example(other, lambda logits: logits, candidates))
     assert exported == pytest.approx(expected.detach().numpy(), abs=1e-5)
@@ -89,7 +90,7 @@ def test_the_best_validation_epoch_is_kept_and_a_seed_repeats_it():
     model = fit(train, validation, settings)
     history = model.history["validation"]
     assert 0 < history.argmin() < 39
-    assert np.mean((model.variable_logits(graph) - 1) ** 2) == pytest.approx(
+    assert np.mean((model.logits(**graph.inputs()) - 1) ** 2) == pytest.approx(
         history.min(), rel=1e-3
     )
     assert fit(train, validation, settings).network.tobytes() == model.network.tobytes()

@@ -1,6 +1,7 @@
 import numpy as np
 
-from mipguide.backdoors.labels import Branchings, Timings, contrast
+from mipguide.backdoors.labels import Branchings, contrast
+from mipguide.timings import Timings
 
 
 def timings(candidates, seconds, finished=True):

@@ -82,6 +82,12 @@ def test_a_verdict_needs_the_whole_interval(low, high, start):
     assert metrics.verdict(low, high).startswith(start)
 
 
+def test_normalised_time_is_on_the_scale_of_the_papers_methods():
+    frame = runs(tabnet=[2, 5], distance=[6, 5], violation=[3, 5], default=[1, 9])
+    scores = tables.normalised_times(frame).set_index("method")["normalised_time"]
+    assert scores.to_dict() == {"tabnet": 1, "distance": 0.5, "violation": 0.875, "default": 0.5}
+
+
 def test_label_quality_counts_candidates_and_instances():
     candidates = pd.DataFrame(
         {"family": "f", "source": "mcts-8", "instance": [*"aabb"], "speedup": [2, 1.5, 0.5, 0.9]}

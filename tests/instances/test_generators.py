@@ -6,10 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from helpers import config, config_file
+from mipguide.cuts.pool import generate
 from mipguide.errors import InputError
 from mipguide.instances import GENERATORS
 from mipguide.instances.graphs import barabasi_albert, clique_cover, erdos_renyi
 from mipguide.solvers import solve
+from mipguide.solvers.relaxation import Relaxation
 
 
 def mean_shape(generator):
@@ -88,3 +90,15 @@ def test_cliques_hold_exactly_the_graphs_edges(seed):
         pairs = [pair for clique in cliques for pair in itertools.combinations(sorted(clique), 2)]
         assert sorted(pairs) == sorted(set(map(tuple, edges.tolist())))
         assert len(pairs) == len(edges)
+
+
+@pytest.mark.parametrize("family", ["setpart", "knapsack", "lotsizing"])
+def test_the_cut_families_are_feasible_with_a_root_gap_and_a_rich_pool(family):
+    gaps, pools = [], []
+    for problem in map(config().generator(family).generate, range(5)):
+        run = solve(problem, solver="cbc")
+        assert run.status == "optimal"
+        gaps.append(abs(run.objective / problem.objective(Relaxation(problem).root().x) - 1))
+        pools.append(len(generate(problem)))
+    assert np.median(gaps) > 0.01
+    assert np.median(pools) >= 40

@@ -6,11 +6,12 @@ from scipy.linalg import block_diag
 
 from helpers import config, knapsacks, make_problem
 from mipguide.backdoors.graph import Graph
-from mipguide.backdoors.labels import Branchings, Timings
+from mipguide.backdoors.labels import Branchings
 from mipguide.backdoors.sampling import sample_distinct
 from mipguide.guidance import Guidance
 from mipguide.methods import build
 from mipguide.methods.base import Case, Sample
+from mipguide.timings import Timings
 
 
 def planted(seed, triangles=6):
@@ -115,7 +116,9 @@ def test_ranked_takes_the_tiers_that_pay_on_validation(seconds, expected):
     assert guide(None).priorities == expected
 
 
-@pytest.mark.parametrize("name", ["cl", "scorer", "cl_cls", "ranker", "ranked"])
+@pytest.mark.parametrize(
+    "name", ["cl", "scorer", "cl_cls", "ranked", "tabnet", "cut_ranking", "adaptive_cuts"]
+)
 def test_no_labels_give_no_guidance(name):
     method = config().method(name)
     assert method.ready(method.train([], [], seed=0))(Case(knapsacks(0))) == Guidance()

@@ -8,10 +8,11 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.sparse import csr_array
 
 from helpers import SHARED, brute_force, knapsacks, make_problem, shared_table
 from mipguide.errors import SolverError
-from mipguide.guidance import Guidance
+from mipguide.guidance import Cuts, Guidance
 from mipguide.instances import GENERATORS
 from mipguide.solvers import SOLVERS, Limits, solve, solver_class
 from mipguide.solvers.files import read_problem
@@ -144,9 +145,29 @@ def test_priorities_keep_the_optimum(solver):
     assert run.objective == pytest.approx(brute_force(problem))
 
 
+@every_solver
+def test_cuts_reach_the_solver_by_name(solver):
+    # Not a valid cut, so that its effect shows: c <= 0, with the names in another order.
+    problem = make_problem([1, 2, 4], [1, 1, 1], row_upper=2, maximise=True, names=tuple("abc"))
+    cuts = Cuts(csr_array([[1.0, 0, 0]]), np.zeros(1), tuple("cab"))
+    assert solve(problem, Guidance(cuts=cuts), solver=solver).objective == pytest.approx(3)
+
+
+@pytest.mark.parametrize("solver", ["scip", "gurobi"])
+def test_skipping_root_separation_changes_the_path_but_not_the_optimum(solver):
+    problem = GENERATORS["lotsizing"](items=3, periods=10).generate(0)
+    default, bare = (
+        solve(problem, Guidance(root_separation=s), solver=solver) for s in (True, False)
+    )
+    assert bare.objective == pytest.approx(default.objective)
+    assert bare.nodes > default.nodes
+
+
 def test_guidance_that_cannot_be_taken_is_refused():
     with pytest.raises(SolverError, match="CBC cannot take branching priorities"):
         solve(knapsacks(0), Guidance({"v1": 1}), solver="cbc")
+    with pytest.raises(SolverError, match="CBC cannot turn its cuts off"):
+        solve(knapsacks(0), Guidance(root_separation=False), solver="cbc")
     with pytest.raises(SolverError, match="'nobody'"):
         solve(knapsacks(0), Guidance({"nobody": 1}))
 

@@ -5,7 +5,8 @@ import pytest
 from helpers import knapsacks
 from mipguide.errors import DisagreementError
 from mipguide.guidance import Guidance
-from mipguide.stages import collect, ledger
+from mipguide.methods.base import Case
+from mipguide.stages import ledger, trials
 from mipguide.stages.ledger import Ledger
 
 
@@ -38,9 +39,11 @@ def test_two_optima_that_disagree_fail(tmp_path):
 
 
 def test_a_clear_loser_stops_at_the_cap(tmp_path, monkeypatch):
-    monkeypatch.setattr(collect, "SHORTEST_CAP", 0)
+    monkeypatch.setattr(trials, "SHORTEST_CAP", 0)
     solves = Ledger(tmp_path, knapsacks(1, columns=22), "scip")
-    timings = collect.time_options(solves, [Guidance({"v0": 1})], 60, [0], cap=0.01, note="")
+    timings = trials.time_options(
+        solves, Case(solves.problem), [Guidance({"v0": 1})], 60, [0], 0.01
+    )
     assert not timings.finished[0]
     assert timings.seconds[0] == pytest.approx(0.01 * timings.default_seconds)
     assert timings.candidates == [(0,)]

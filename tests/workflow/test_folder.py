@@ -39,7 +39,7 @@ def experiment(tmp_path_factory):
         "families": {FAMILY: {"path": files.name, "shares": SHARES}},
         "backdoors": {"size": 4, "candidates": 4, "mcts": {"evaluations": 8}},
         "methods": {"cl": {"epochs": 2}},
-        "tables": {"backdoors": {"methods": ["degree", "cl"]}},
+        "tables": {"backdoors": {"methods": ["degree", "cl"]}, "cuts": {"families": []}},
     }
     experiment = Experiment(folder, settings)
     experiment.files, experiment.optima, experiment.output = files, optima, experiment.run()

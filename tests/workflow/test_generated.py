@@ -58,7 +58,7 @@ def test_every_method_reaches_the_same_optimum(experiment):
 @pytest.mark.parametrize("name", ["backdoors", "generalisation", "ablation"])
 def test_tables_derive_from_the_runs(experiment, name):
     runs = pd.read_csv(experiment.results / "runs.csv")
-    runs = runs[runs["split"] == config().tables[name].split]
+    runs = runs[runs["split"].isin(config().tables[name].splits)]
     means = (runs["seconds"] + runs["overhead_seconds"]).groupby(runs["method"]).mean()
     path = experiment.results / "tables" / f"{name}.csv"
     table = pd.read_csv(path)

@@ -20,7 +20,7 @@ rule search_backdoors:
     params:
         version=1,
         ledger=LEDGER,
-        solving=plan.solving,
+        solving=solving(),
         solver_seed=settings.seeds.labels,
         mcts=settings.backdoors.mcts.model_dump_json(),
         seed=settings.seed,
@@ -50,7 +50,7 @@ rule time_candidates:
     params:
         version=1,
         ledger=LEDGER,
-        solving=plan.solving,
+        solving=solving(),
         solver_seed=settings.seeds.labels,
         candidates=settings.backdoors.candidates,
         cap=settings.backdoors.cap,
@@ -88,6 +88,34 @@ rule count_branchings:
         " --solver_seed {params.solver_seed} --output {output:q} 2>&1 | tee {log:q}"
 
 
+rule time_bags:
+    input:
+        instance_file,
+    output:
+        f"{ROOT}/labels/{{family}}/bags/{{key}}.h5",
+    log:
+        f"{ROOT}/logs/time_bags/{{family}}/{{key}}.log",
+    benchmark:
+        f"{ROOT}/benchmarks/time_bags/{{family}}/{{key}}.tsv"
+    conda:
+        "../envs/mipguide.yaml"
+    resources:
+        physical_cores=1,
+        mem_mb=4000,
+        runtime=minutes(1 + settings.cuts.bags),
+    params:
+        version=1,
+        ledger=LEDGER,
+        solving=solving(cuts=True),
+        solver_seed=settings.seeds.labels,
+        bags=settings.cuts.bags,
+        cap=settings.cuts.cap,
+    shell:
+        "python -m mipguide.stages collect.time_bags --instance {input:q} --ledger {params.ledger:q}"
+        " --solving {params.solving:q} --solver_seed {params.solver_seed} --count {params.bags}"
+        " --cap {params.cap} --output {output:q} 2>&1 | tee {log:q}"
+
+
 rule try_options:
     input:
         instance=instance_file,
@@ -103,15 +131,15 @@ rule try_options:
     resources:
         physical_cores=1,
         mem_mb=4000,
-        runtime=minutes(10 * len(settings.seeds.trials)),
+        runtime=minutes(2 * settings.cuts.bags * len(settings.seeds.trials)),
     params:
         version=1,
         ledger=LEDGER,
-        solving=plan.solving,
+        solving=lambda w: solving(plan.method(w.method).uses_cuts),
         solver_seeds=json.dumps(settings.seeds.trials),
         method=lambda w: plan.option_spec(w.method),
         bases=lambda w: plan.specs(base_of(w)),
-        cap=settings.backdoors.cap,
+        cap=lambda w: section_of(w).cap,
     shell:
         "python -m mipguide.stages collect.try_options --instance {input.instance:q}"
         " --models {input.models:q} --ledger {params.ledger:q} --solving {params.solving:q}"

@@ -8,9 +8,9 @@ import psutil
 import yaml
 from snakemake.utils import available_cpu_count
 
-from mipguide.config import load
+from mipguide.config import TABLES, load
 from mipguide.errors import InputError
-from mipguide.stages.plan import Plan
+from mipguide.stages.plan import MIPLIB, Plan
 
 
 def read_yaml(path):
@@ -54,7 +54,7 @@ wildcard_constraints:
     key="[^/.]+",
     method="[^/]+",
     size=r"\d+",
-    table="backdoors|generalisation|ablation",
+    table="|".join(TABLES),
 
 
 def instance_file(wildcards):
@@ -65,6 +65,14 @@ def search_file(wildcards):
     if wildcards.source != "mcts":
         return []
     return f"{ROOT}/searches/{wildcards.family}/mcts-{wildcards.size}/{wildcards.key}.h5"
+
+
+def solving(cuts=False):
+    return settings.solving(cuts).model_dump_json()
+
+
+def section_of(wildcards):
+    return settings.cuts if plan.method(wildcards.method).uses_cuts else settings.backdoors
 
 
 def base_of(wildcards):

@@ -18,11 +18,11 @@ rule evaluate_instance:
         version=1,
         ledger=LEDGER,
         identity=lambda w: json.dumps(plan.identity(w.family, w.key)),
-        solving=plan.solving,
+        solving=lambda w: solving(cuts=w.table == "cuts"),
         seeds=json.dumps(settings.seeds.test),
         names=lambda w: json.dumps(methods_of(w)),
         methods=lambda w: plan.specs(*methods_of(w)),
-        backdoor_size=settings.backdoors.size,
+        backdoor_size=lambda w: "null" if w.table == "cuts" else settings.backdoors.size,
     shell:
         "python -m mipguide.stages evaluate.evaluate --instance {input.instance:q}"
         " --models {input.models:q} --ledger {params.ledger:q} --identity {params.identity:q}"

@@ -47,6 +47,28 @@ rule copy_instance:
         " 2>&1 | tee {log:q}"
 
 
+rule fetch_miplib:
+    output:
+        f"{MIPLIB}/{{instance}}.mps.gz",
+    log:
+        f"{ROOT}/logs/fetch_miplib/{{instance}}.log",
+    benchmark:
+        f"{ROOT}/benchmarks/fetch_miplib/{{instance}}.tsv"
+    localrule: True  # a cluster's nodes often have no network
+    conda:
+        "../envs/mipguide.yaml"
+    resources:
+        physical_cores=1,
+        mem_mb=4000,
+    params:
+        instance=lambda w: json.dumps(w.instance),
+        # Untracked, as above: where a file came from does not change it.
+        source=lambda w, resources: settings.miplib.model_dump_json(),
+    shell:
+        "python -m mipguide.stages instances.fetch --name {params.instance:q}"
+        " --source {params.source:q} --output {output:q} 2>&1 | tee {log:q}"
+
+
 rule extract_features:
     input:
         instance_file,

@@ -8,29 +8,11 @@ from torch import Tensor, nn
 from torch_geometric.nn import MessagePassing
 
 from mipguide.backdoors.graph import Graph
+from mipguide.training import Standardise
 
 
 def mlp(inputs: int, width: int, outputs: int) -> nn.Sequential:
     return nn.Sequential(nn.Linear(inputs, width), nn.ReLU(), nn.Linear(width, outputs))
-
-
-class Standardise(nn.Module):
-    """Fixed, from the training graphs. Features that are constant there are ignored."""
-
-    mean: Tensor
-    factor: Tensor
-
-    def __init__(self, blocks: Sequence[np.ndarray], used: int | None = None) -> None:
-        super().__init__()
-        values = torch.from_numpy(np.concatenate(blocks)).double()
-        deviation = values.std(dim=0, correction=0)
-        factor = torch.where(deviation > 1e-5, 1 / deviation, 0)
-        factor[len(factor) if used is None else used :] = 0
-        self.register_buffer("mean", values.mean(dim=0).nan_to_num().float())
-        self.register_buffer("factor", factor.float())
-
-    def forward(self, features: Tensor) -> Tensor:
-        return ((features - self.mean) * self.factor).clamp(-10, 10)
 
 
 class Attention(MessagePassing):

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mipguide.backdoors.sampling import Candidate
+from mipguide.model import Model
 from mipguide.problem import Bools, Floats, Ints, Problem
 from mipguide.solvers.relaxation import INTEGRALITY, Relaxation, Root, root_fractionality
 from mipguide.store import Record
@@ -72,6 +73,9 @@ class Graph(Record):
         """The inputs for all candidates, in groups small enough to stay in the CPU's cache."""
         step = max(1, 30_000 // (self.edges.shape[1] + 1))
         return [self.inputs(candidates[i : i + step]) for i in range(0, len(candidates), step)]
+
+    def candidate_logits(self, model: Model, candidates: Sequence[Candidate]) -> np.ndarray:
+        return np.concatenate([model.logits(**part) for part in self.passes(candidates)])
 
 
 def _variable_features(

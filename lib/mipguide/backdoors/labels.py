@@ -5,31 +5,13 @@ from typing import Literal
 
 import numpy as np
 
-from mipguide.backdoors.sampling import Candidate
-from mipguide.problem import Bools, Floats, Ints
+from mipguide.problem import Floats, Ints
 from mipguide.solvers import Run
+from mipguide.solvers.base import has_no_optimum
 from mipguide.store import Record
+from mipguide.timings import Timings
 
 Negatives = Literal["overlap", "slowest"]
-
-
-@dataclass(frozen=True)
-class Timings(Record):
-    """Options for guiding one instance, each timed beside the default solver."""
-
-    priorities: Ints
-    """(option, variable)."""
-    seconds: Floats
-    """For each option, the mean over seeds. A run that did not finish counts as its cap."""
-    finished: Bools
-    default_seconds: float
-    remark: str = ""
-    overhead_seconds: float = 0.0
-    """What it took a method to propose the options; not part of `seconds`."""
-
-    @property
-    def candidates(self) -> list[Candidate]:
-        return [tuple(np.flatnonzero(row).tolist()) for row in self.priorities]
 
 
 @dataclass(frozen=True)
@@ -55,8 +37,8 @@ class Search(Record):
 
 def nothing_to_learn(default: Run) -> str:
     """Why branching cannot matter on an instance, or "" if it can."""
-    if default.status not in ("optimal", "time_limit"):
-        return default.status.replace("_", " ")
+    if reason := has_no_optimum(default):
+        return reason
     if default.nodes > 1:
         return ""
     return "solved at the root" if default.status == "optimal" else "time limit at the root"

@@ -1,7 +1,10 @@
-"""What Cai, Huang and Dilkina report, on Gurobi 10 at their sizes. Shown only as theirs."""
+"""What the papers report, at their sizes. Shown only as theirs."""
 
 import pandas as pd
 
+from mipguide.evaluation.tables import CUT_PAPER_METHODS
+
+# Cai, Huang and Dilkina, on Gurobi 10.
 FAMILIES = ["gisp", "sc", "ca", "mis"]
 
 # For each method and family: mean seconds, and wins/ties/losses against default Gurobi.
@@ -26,6 +29,15 @@ _SIZES = {
 # Section 4.3: faster candidates of 10,000, and instances of 200 that have one.
 _QUALITY = [(7269, 200), (3933, 169), (850, 94), (2527, 124)]
 
+# Sun and Choudhury's Table 2, on CBC: normalised times in the order of CUT_PAPER_METHODS.
+_CUTS = {
+    "setpart": [0.764, 0.515, 0.476, 0.372, 0.351, 0.676],
+    "setpart (large)": [0.749, 0.621, 0.579, 0.475, 0.397, 0.612],
+    "knapsack": [0.991, 0.998, 0.974, 0.762, 0.764, 0.975],
+    "lotsizing": [0.795, 0.698, 0.667, 0.197, 0.740, 0.596],
+    "general": [0.695, 0.729, 0.562, 0.424, 0.392, 0.612],
+}
+
 
 def beside(name: str, table: pd.DataFrame) -> pd.DataFrame:
     """The paper's figures for each row of one of our tables; blank where it has none."""
@@ -34,6 +46,11 @@ def beside(name: str, table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _figures(name: str, row: pd.Series) -> dict[str, str]:
+    if name == "cuts":
+        scores = dict(zip(CUT_PAPER_METHODS, _CUTS.get(row["family"], []), strict=False))
+        return (
+            {"normalised time": f"{scores[row['method']]:.3f}"} if row["method"] in scores else {}
+        )
     if row["family"] not in FAMILIES:
         return {}
     family = FAMILIES.index(row["family"])

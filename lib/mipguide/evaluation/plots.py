@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from mipguide.evaluation import metrics
 
-COLOURS = matplotlib.color_sequences["tab10"]
+COLOURS = matplotlib.color_sequences["tab10"] + matplotlib.color_sequences["Set2"]
 COLUMNS = 4
 
 
@@ -64,6 +64,28 @@ def training_curves(losses: pd.DataFrame) -> Figure:
                 axes.plot(own["epoch"], relative, style, color=colours[method], label=label)
         axes.set_ylim(0, 2)
     return _with_legend(figure)
+
+
+def speedups(table: pd.DataFrame) -> Figure:
+    """Each method's speed-up over the default solver, with its interval."""
+    figure = Figure()
+    for axes, group in _panels(figure, table, "speed-up over default", ""):
+        axes.axvline(1, color="black", linewidth=0.8)
+        axes.scatter(group["speedup"], group["method"], s=14)
+        axes.hlines(group["method"], group["speedup_low"], group["speedup_high"])
+        axes.invert_yaxis()
+        axes.tick_params(labelsize=8)
+    return figure
+
+
+def importances(shares: pd.DataFrame) -> Figure:
+    """How much of TabNet's attention each feature gets."""
+    figure = Figure()
+    for axes, group in _panels(figure, shares, "share of attention", ""):
+        group.pivot(index="feature", columns="method", values="share").plot.barh(ax=axes, ylabel="")
+        axes.legend(frameon=False, fontsize=8)
+        axes.tick_params(labelsize=8)
+    return figure
 
 
 def _coloured(names: Sequence[str]) -> list:

@@ -15,19 +15,24 @@ TITLES = {
     "backdoors": "Unseen instances of the training size (Table 2)",
     "generalisation": "Trained on small, tested on large (Table 3)",
     "ablation": "MCTS against sampling, contrastive against ranking loss (Table 4)",
+    "cuts": "Cut selection (Table 2 of Sun and Choudhury)",
     "instances": "Test instances (Table 1)",
-    "labels": "Quality of the collected backdoors (section 4.3)",
+    "labels": "Quality of the timed backdoors (section 4.3) and bags of cuts",
 }
-COMPARISONS = ["backdoors", "generalisation", "ablation"]
+BRANCHING = ["backdoors", "generalisation", "ablation"]
 
 
-def verdicts(results: Mapping[str, pd.DataFrame], methods: Sequence[str]) -> list[dict[str, Any]]:
-    """From the first comparison there is. `methods` is fixed beforehand, never picked by result."""
-    table = next(results[name] for name in COMPARISONS if name in results)
+def verdicts(
+    results: Mapping[str, pd.DataFrame], methods: Sequence[str], solvers: Mapping[str, str]
+) -> list[dict[str, Any]]:
+    """From each paper's first table. `methods` is fixed beforehand, never picked by result."""
+    names = [*[name for name in BRANCHING if name in results][:1], *{"cuts"} & set(results)]
+    table = pd.concat(results[name].assign(solver=solvers[name]) for name in names)
     return [
         {
             "family": row["family"],
             "method": row["method"],
+            "solver": row["solver"],
             "verdict": metrics.verdict(row["speedup_low"], row["speedup_high"]),
             "speedup": f"{row['speedup']:.2f}×",
             "interval": tables.interval(row),
@@ -41,6 +46,7 @@ def render(
     results: Mapping[str, pd.DataFrame],
     figures: Mapping[str, Sequence[tuple[str, Figure]]],
     methods: Sequence[str],
+    solvers: Mapping[str, str],
     **context: Any,
 ) -> str:
     """`figures` gives, by section, each figure with its caption."""
@@ -52,6 +58,8 @@ def render(
         {
             "name": name,
             "title": TITLES[name],
+            "solver": solvers.get(name),
+            "papers_solver": "CBC" if name == "cuts" else "Gurobi",
             "ours": tables.shown(table),
             "paper": paper.beside(name, table),
         }
@@ -61,7 +69,7 @@ def render(
     loader = PackageLoader("mipguide.evaluation", "")
     environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
     return environment.get_template("report.html").render(
-        verdicts=verdicts(results, methods), sections=sections, images=images, **context
+        verdicts=verdicts(results, methods, solvers), sections=sections, images=images, **context
     )
 
 

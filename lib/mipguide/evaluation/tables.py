@@ -9,6 +9,14 @@ import pandas as pd
 from mipguide.evaluation import metrics
 
 OVERALL = "(geometric mean)"
+CUT_PAPER_METHODS = [
+    "tabnet",
+    "cut_ranking",
+    "violation",
+    "distance",
+    "parallelism",
+    "tabnet_no_pretraining",
+]
 
 
 def comparison(runs: pd.DataFrame, methods: Sequence[str], shift: float) -> pd.DataFrame:
@@ -57,9 +65,23 @@ def comparison(runs: pd.DataFrame, methods: Sequence[str], shift: float) -> pd.D
     return pd.DataFrame(rows)
 
 
+def normalised_times(runs: pd.DataFrame) -> pd.DataFrame:
+    """The cut paper's score: on each instance, 1 for the fastest of its methods, 0 for the slowest.
+
+    It counts the solve alone. Other methods are placed on that scale, and clipped to it.
+    """
+    seconds = metrics.charged_seconds(runs.assign(overhead_seconds=0))
+    times = seconds.groupby([runs["family"], runs["instance"], runs["method"]]).mean().unstack()
+    scale = times[[method for method in CUT_PAPER_METHODS if method in times] or times.columns]
+    fastest = scale.min(axis=1)
+    spread = (scale.max(axis=1) - fastest).clip(lower=1e-9)  # methods that all tie get 1
+    scores = (1 - times.sub(fastest, axis=0).div(spread, axis=0)).clip(0, 1)
+    return scores.groupby("family").mean().stack().rename("normalised_time").reset_index()
+
+
 def instance_statistics(runs: pd.DataFrame) -> pd.DataFrame:
     """Table 1: the size of the test instances, and the default solver's time."""
-    groups = runs[runs["method"] == "default"].groupby(["family", "split"], sort=False)
+    groups = runs[runs["method"] == "default"].groupby(["family", "split", "solver"], sort=False)
     return groups.agg(
         instances=("instance", "nunique"),
         variables=("variables", "mean"),
@@ -108,9 +130,13 @@ def shown(table: pd.DataFrame) -> pd.DataFrame:
             gain = row[f"{column}_improvement"]
             return number(row[column]) + ("" if is_default or pd.isna(gain) else f" ({gain:z.0%})")
 
+        score = (
+            {"normalised time": number(row["normalised_time"])} if "normalised_time" in row else {}
+        )
         return {
             "family": row["family"],
             "method": row["method"],
+            **score,
             "speed-up": f"{row['speedup']:.2f}×",
             "95% interval": "" if is_default else interval(row),
             "mean s": with_gain("mean"),

@@ -25,26 +25,30 @@ def incidence(rows: ArrayLike, columns: ArrayLike, shape: tuple[int, int]) -> cs
     return csr_array((np.ones(np.size(rows)), (rows, columns)), shape=shape)
 
 
-def packing(value: Floats, matrix: csr_array) -> Problem:
-    """Maximise `value @ x` over binary x with `matrix @ x <= 1`."""
-    return _binary(value, matrix, -np.inf, 1.0, maximise=True)
-
-
-def covering(cost: Floats, matrix: csr_array) -> Problem:
-    """Minimise `cost @ x` over binary x with `matrix @ x >= 1`."""
-    return _binary(cost, matrix, 1.0, np.inf, maximise=False)
-
-
-def _binary(cost: Floats, matrix: csr_array, lower: float, upper: float, maximise: bool) -> Problem:
+def assemble(
+    cost: ArrayLike,
+    matrix: csr_array,
+    row_lower: ArrayLike = -np.inf,
+    row_upper: ArrayLike = np.inf,
+    upper: ArrayLike = 1,
+    integer: ArrayLike = True,
+    maximise: bool = False,
+) -> Problem:
+    """Variables start at 0, and are binary unless `upper` or `integer` say otherwise."""
     rows, columns = matrix.shape
+    matrix.eliminate_zeros()
     return Problem(
-        cost=cost,
+        cost=np.asarray(cost, dtype=float),
         matrix=matrix,
-        row_lower=np.full(rows, lower),
-        row_upper=np.full(rows, upper),
+        row_lower=np.full(rows, row_lower, dtype=float),
+        row_upper=np.full(rows, row_upper, dtype=float),
         lower=np.zeros(columns),
-        upper=np.ones(columns),
-        integer=np.ones(columns, dtype=bool),
+        upper=np.full(columns, upper, dtype=float),
+        integer=np.full(columns, integer),
         names=tuple(f"x{column}" for column in range(columns)),
         maximise=maximise,
     )
+
+
+def packing(value: Floats, matrix: csr_array) -> Problem:
+    return assemble(value, matrix, row_upper=1, maximise=True)

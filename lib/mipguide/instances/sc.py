@@ -5,7 +5,7 @@ from typing import Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from mipguide.instances.base import Generator, covering, incidence
+from mipguide.instances.base import Generator, assemble, incidence
 from mipguide.problem import Problem
 
 
@@ -40,4 +40,4 @@ class SetCover(Generator):
         others = drawn[~np.isin(drawn, required)][: self.nonzeros - len(required)]
         columns, rows = np.divmod(np.concatenate([required, others]), self.rows)
         cost = rng.integers(1, self.max_cost, self.columns, endpoint=True).astype(float)
-        return covering(cost, incidence(rows, columns, (self.rows, self.columns)))
+        return assemble(cost, incidence(rows, columns, (self.rows, self.columns)), row_lower=1)

@@ -1,6 +1,6 @@
 """Every method is a function from a problem to guidance.
 
-A module here defines one kind of method, as its `METHOD`; the module's name is the kind's.
+Each module here but the `BASES` defines, as its `METHOD`, the kind of method that it is named for.
 """
 
 import importlib
@@ -12,7 +12,8 @@ from mipguide.errors import InputError
 from mipguide.methods.base import Method
 from mipguide.settings import unknown
 
-KINDS = [module.name for module in pkgutil.iter_modules(__path__) if module.name != "base"]
+BASES = {"base", "choice", "selectors"}
+KINDS = [module.name for module in pkgutil.iter_modules(__path__) if module.name not in BASES]
 
 
 def method_class(kind: str, where: str = "methods") -> type[Method]:

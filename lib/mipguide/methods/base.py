@@ -1,5 +1,6 @@
 """The method interface. A method's fields are its config keys."""
 
+import importlib
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -9,8 +10,10 @@ import numpy as np
 from pydantic import Field
 
 from mipguide.backdoors.graph import Graph
-from mipguide.backdoors.model import Model
+from mipguide.cuts.features import features, standardised
+from mipguide.cuts.pool import Pool, generate
 from mipguide.guidance import Guidance
+from mipguide.model import Model
 from mipguide.problem import Floats, Problem
 from mipguide.settings import Settings
 from mipguide.solvers.relaxation import Relaxation, root_fractionality
@@ -32,13 +35,22 @@ class Case:
     def fractionality(self) -> Floats:
         return root_fractionality(self.problem, Relaxation(self.problem).root())
 
+    @cached_property
+    def pool(self) -> Pool:
+        return generate(self.problem)
+
+    @cached_property
+    def cut_features(self) -> Floats:
+        return standardised(features(self.problem, self.pool))
+
 
 Guide = Callable[[Case], Guidance]
 
 
 class Sample(NamedTuple):
     instance: str
-    graph: Graph
+    graph: Any
+    """The instance's `Graph`, unless the method `uses_cuts`."""
     labels: Any
     """The record that the method's `labels` names: `Timings` or `Branchings`."""
 
@@ -47,6 +59,8 @@ class Method(Settings):
     kind: str
     seed_offset: ClassVar[int] = 0
     """Added to the solver's seed."""
+    uses_cuts: ClassVar[bool] = False
+    """Whether the config's `cuts` section governs its labels, and not `backdoors`."""
 
     @abstractmethod
     def guide(self, case: Case, model: Model, proposal: Guidance) -> Guidance:
@@ -60,8 +74,11 @@ class Method(Settings):
         model = model or Model()
         if isinstance(self, Learned) and not model:
             return lambda case: Guidance()
+        # Networks and separators load once, like the solver's library, and not for each solve.
         if model.network.size:
-            _ = model.session  # loaded once, like the solver's library, and not for each solve
+            _ = model.session
+        if self.uses_cuts:
+            importlib.import_module("mipguide.solvers.cgl")
         return lambda case: self.guide(case, model, base(case) if base else Guidance())
 
 
@@ -72,7 +89,7 @@ class Learned(Method):
     @property
     @abstractmethod
     def labels(self) -> str:
-        """The labels to collect: "mcts-SIZE", "sampling-SIZE", "branchings" or "trials"."""
+        """The labels to collect: "mcts-SIZE", "sampling-SIZE", "branchings", "bags" or "trials"."""
 
     @abstractmethod
     def train(self, train: list[Sample], validation: list[Sample], seed: int) -> Model:
@@ -103,4 +120,4 @@ class Refinement(Learned):
         return "trials"
 
     @abstractmethod
-    def options(self, proposal: Guidance) -> list[Guidance]: ...
+    def options(self, case: Case, proposal: Guidance) -> list[Guidance]: ...

@@ -7,10 +7,11 @@ import numpy as np
 from pydantic import Field
 
 from mipguide.backdoors.labels import Negatives, contrast
-from mipguide.backdoors.model import Model, Training
 from mipguide.backdoors.selection import greedy
+from mipguide.backdoors.settings import Training
 from mipguide.guidance import Guidance
 from mipguide.methods.base import Case, FromCandidates, Sample
+from mipguide.model import Model
 
 
 class Contrastive(FromCandidates, Training):
@@ -41,7 +42,7 @@ class Contrastive(FromCandidates, Training):
         return Model(model.network, model.history, chosen) if model else model
 
     def guide(self, case: Case, model: Model, proposal: Guidance) -> Guidance:
-        return greedy(case.problem, model.variable_logits(case.graph), self.size)
+        return greedy(case.problem, model.logits(**case.graph.inputs()), self.size)
 
 
 METHOD = Contrastive

@@ -4,9 +4,10 @@ from functools import partial
 
 from pydantic import Field
 
-from mipguide.backdoors.model import Model, Training
+from mipguide.backdoors.settings import Training
 from mipguide.guidance import Guidance
 from mipguide.methods.base import Case, Refinement, Sample
+from mipguide.model import Model
 
 
 class Classifier(Refinement, Training):
@@ -15,7 +16,7 @@ class Classifier(Refinement, Training):
     weight_decay: float = Field(0, ge=0)
     splits = ["classifier_train"], ["classifier_validation"]
 
-    def options(self, proposal: Guidance) -> list[Guidance]:
+    def options(self, case: Case, proposal: Guidance) -> list[Guidance]:
         return [proposal]
 
     def train(self, train: list[Sample], validation: list[Sample], seed: int) -> Model:
@@ -35,7 +36,7 @@ class Classifier(Refinement, Training):
 
     def guide(self, case: Case, model: Model, proposal: Guidance) -> Guidance:
         candidate = tuple(case.problem.position[name] for name in proposal.priorities)
-        faster = model.candidate_logits(case.graph, [candidate])[0] > 0
+        faster = case.graph.candidate_logits(model, [candidate])[0] > 0
         return proposal if faster else Guidance()
 
 

@@ -1,8 +1,8 @@
 """Control: the solver as it comes."""
 
-from mipguide.backdoors.model import Model
 from mipguide.guidance import Guidance
 from mipguide.methods.base import Case, Method
+from mipguide.model import Model
 
 
 class Default(Method):

@@ -1,9 +1,9 @@
 """Control: a rule that needs no learning, column degree × root fractionality."""
 
-from mipguide.backdoors.model import Model
 from mipguide.backdoors.selection import Size, greedy
 from mipguide.guidance import Guidance
 from mipguide.methods.base import Case, Method
+from mipguide.model import Model
 
 
 class Degree(Method):

@@ -1,9 +1,9 @@
 """Control: variables drawn uniformly among those that are fractional in the root LP."""
 
-from mipguide.backdoors.model import Model
 from mipguide.backdoors.selection import Size, greedy
 from mipguide.guidance import Guidance
 from mipguide.methods.base import Case, Method
+from mipguide.model import Model
 
 
 class Random(Method):

@@ -7,10 +7,11 @@ from functools import partial
 
 from pydantic import Field
 
-from mipguide.backdoors.model import Model, Training
 from mipguide.backdoors.selection import greedy
+from mipguide.backdoors.settings import Training
 from mipguide.guidance import Guidance
 from mipguide.methods.base import Case, Learned, Sample
+from mipguide.model import Model
 
 
 class Ranker(Learned, Training):
@@ -42,7 +43,7 @@ class Ranker(Learned, Training):
         return fit(examples(train), examples(validation), self, seed)
 
     def guide(self, case: Case, model: Model, proposal: Guidance) -> Guidance:
-        return greedy(case.problem, model.variable_logits(case.graph), "all")
+        return greedy(case.problem, model.logits(**case.graph.inputs()), "all")
 
 
 METHOD = Ranker

@@ -4,11 +4,12 @@ from functools import partial
 
 from pydantic import Field
 
-from mipguide.backdoors.model import Model, Training
 from mipguide.backdoors.sampling import sample_distinct
 from mipguide.backdoors.selection import backdoor
+from mipguide.backdoors.settings import Training
 from mipguide.guidance import Guidance
 from mipguide.methods.base import Case, FromCandidates, Sample
+from mipguide.model import Model
 
 
 class Scorer(FromCandidates, Training):
@@ -36,7 +37,7 @@ class Scorer(FromCandidates, Training):
         candidates = sample_distinct(case.graph.fractionality, self.size, self.samples, case.rng)
         if not candidates:
             return Guidance()
-        best = model.candidate_logits(case.graph, candidates).argmax()
+        best = case.graph.candidate_logits(model, candidates).argmax()
         return backdoor(case.problem, candidates[best])
 
 

@@ -5,9 +5,10 @@ import importlib
 import time
 
 import numpy as np
+from scipy.sparse import csr_array, vstack
 
 from mipguide.errors import SolverError
-from mipguide.guidance import Guidance
+from mipguide.guidance import Cuts, Guidance
 from mipguide.problem import Problem
 from mipguide.settings import unknown
 from mipguide.solvers.base import Limits, Run, Solver, Status
@@ -35,17 +36,19 @@ def solve(
 ) -> Run:
     """Solve on one thread to a gap of 0, and check the solution against the problem's own rows.
 
-    Loading is not timed; applying the guidance is. With `statistics`, the run also records
+    Loading the rows is not timed; the rest is. With `statistics`, the run also records
     where the solver branched.
     """
-    for name in guidance.priorities:
+    for name in (*guidance.priorities, *guidance.cuts.names):
         if name not in problem.position:
             raise SolverError(f"the guidance names '{name}', which is not a variable")
-    with solver_class(solver)(problem, limits, seed) as model:
+    with solver_class(solver)(with_cuts(problem, guidance.cuts), limits, seed) as model:
         branching = model.record_branching() if statistics else None
         started = time.process_time()
         if guidance.priorities:
             model.prioritise(guidance.priorities)
+        if not guidance.root_separation:
+            model.skip_root_separation()
         status = model.optimise()
         if status == "infeasible_or_unbounded":
             status = _infeasible_or_unbounded(problem, limits, solver)
@@ -67,6 +70,19 @@ def solve(
             solution=solution,
             branching=branching,
         )
+
+
+def with_cuts(problem: Problem, cuts: Cuts) -> Problem:
+    if not cuts:
+        return problem
+    columns = np.array([problem.position[name] for name in cuts.names])[cuts.matrix.indices]
+    rows = csr_array((cuts.matrix.data, columns, cuts.matrix.indptr), (len(cuts), problem.columns))
+    return dataclasses.replace(
+        problem,
+        matrix=vstack([problem.matrix, rows], format="csr"),
+        row_lower=np.concatenate([problem.row_lower, np.full(len(cuts), -np.inf)]),
+        row_upper=np.concatenate([problem.row_upper, cuts.upper]),
+    )
 
 
 def _infeasible_or_unbounded(problem: Problem, limits: Limits, solver: str) -> Status:

@@ -39,6 +39,11 @@ class Run:
     branching: Branching | None = field(default=None, repr=False, compare=False)
 
 
+def has_no_optimum(run: Run) -> str:
+    """Why there is no optimum to reach sooner, or "" if there is one."""
+    return "" if run.status in ("optimal", "time_limit") else run.status.replace("_", " ")
+
+
 class Solver(AbstractContextManager["Solver"], ABC):
     """A problem loaded into a solver, for one solve. Leaving the context frees it."""
 
@@ -52,6 +57,11 @@ class Solver(AbstractContextManager["Solver"], ABC):
     def prioritise(self, priorities: Mapping[str, int]) -> None:
         raise SolverError(
             f"{type(self).__name__.upper()} cannot take branching priorities; use scip or gurobi"
+        )
+
+    def skip_root_separation(self) -> None:
+        raise SolverError(
+            f"{type(self).__name__.upper()} cannot turn its cuts off; use scip or gurobi"
         )
 
     def record_branching(self) -> Branching:

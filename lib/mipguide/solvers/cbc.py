@@ -57,7 +57,7 @@ class Cbc(Solver):
 
     @staticmethod
     def version() -> str:
-        return f"CyLP {version('cylp')}"
+        return f"via CyLP {version('cylp')}"
 
     def optimise(self) -> Status:
         self.model.solve()

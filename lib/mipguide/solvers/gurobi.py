@@ -47,18 +47,12 @@ class Gurobi(Solver):
         model.Params.MIPGap = 0  # its default is 1e-4; the other solvers' is 0
         if limits.seconds is not None:
             model.Params.TimeLimit = limits.seconds
-        kinds = np.select([problem.binary, problem.integer], ["B", "I"], "C")
+        kinds = problem.kinds
         self.x = model.addMVar(problem.columns, problem.lower, problem.upper, problem.cost, kinds)
         model.ModelSense = GRB.MAXIMIZE if problem.maximise else GRB.MINIMIZE
         model.ObjCon = problem.offset
-        equal = problem.row_lower == problem.row_upper
-        for sense, sides, rows in (
-            ("=", problem.row_lower, equal),
-            (">", problem.row_lower, ~equal & np.isfinite(problem.row_lower)),
-            ("<", problem.row_upper, ~equal & np.isfinite(problem.row_upper)),
-        ):
-            if rows.any():
-                model.addMConstr(problem.matrix[rows], self.x, sense, sides[rows])
+        for sense, matrix, sides in problem.one_sided_rows():
+            model.addMConstr(matrix, self.x, sense, sides)
         model.update()
 
     def __exit__(self, *_: object) -> None:
@@ -71,6 +65,9 @@ class Gurobi(Solver):
 
     def prioritise(self, priorities: Mapping[str, int]) -> None:
         self.x.BranchPriority = np.array([priorities.get(name, 0) for name in self.problem.names])
+
+    def skip_root_separation(self) -> None:
+        self.model.Params.CutPasses = 0
 
     @explained()
     def optimise(self) -> Status:

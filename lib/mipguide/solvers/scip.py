@@ -30,7 +30,7 @@ class Scip(Solver):
         def finite(values: Floats) -> list[float]:
             return values.clip(-model.infinity(), model.infinity()).tolist()
 
-        kinds = np.select([problem.binary, problem.integer], ["B", "I"], "C").tolist()
+        kinds = problem.kinds
         bounds = finite(problem.lower), finite(problem.upper)
         self.variables = [
             model.addVar(*column)
@@ -62,6 +62,9 @@ class Scip(Solver):
     def prioritise(self, priorities: Mapping[str, int]) -> None:
         for name, priority in priorities.items():
             self.model.chgVarBranchPriority(self.variables[self.problem.position[name]], priority)
+
+    def skip_root_separation(self) -> None:
+        self.model.setParam("separating/maxroundsroot", 0)
 
     def record_branching(self) -> Branching:
         branching: Branching = []

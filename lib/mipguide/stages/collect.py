@@ -1,29 +1,28 @@
 """Stages that pay the solver for labels, one instance at a time."""
 
-import dataclasses
-from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from mipguide.backdoors import mcts
-from mipguide.backdoors.labels import Branchings, Search, Timings, nothing_to_learn, remark
+from mipguide.backdoors.labels import Branchings, Search, nothing_to_learn, remark
 from mipguide.backdoors.sampling import sample_distinct
 from mipguide.backdoors.selection import backdoor
 from mipguide.backdoors.tree_weight import Incumbent
 from mipguide.config import Solving
+from mipguide.cuts.bags import sample_bags
+from mipguide.cuts.labels import remark as bag_remark
 from mipguide.guidance import Guidance
 from mipguide.methods import build
 from mipguide.methods.base import Case, Refinement
-from mipguide.problem import Problem
-from mipguide.progress import tracked
+from mipguide.solvers.base import has_no_optimum
 from mipguide.solvers.files import read_problem
 from mipguide.solvers.relaxation import Relaxation
 from mipguide.stages.learn import Spec, load_guides, timed
 from mipguide.stages.ledger import Ledger
+from mipguide.stages.trials import time_options
 
-SHORTEST_CAP = 0.5
-"""Seconds. Below it, the clock's noise would cap good candidates."""
 KEEP_SEARCHING_UNTIL = 100
 """Candidates, even after a true backdoor: the labels need slower ones as well."""
 
@@ -72,8 +71,28 @@ def time_candidates(
         candidates = sample_distinct(case.fractionality, size, count, case.rng)
     options = [backdoor(problem, candidate) for candidate in candidates]
     solves = Ledger(ledger, problem, solving.solver)
-    note = remark(solves.reference(solving.time_limit, solver_seed), case.fractionality, size)
-    time_options(solves, options, solving.time_limit, [solver_seed], cap, note).save(output)
+    default = solves.reference(solving.time_limit, solver_seed)
+    options = [] if nothing_to_learn(default) else options
+    timings = time_options(solves, case, options, solving.time_limit, [solver_seed], cap)
+    replace(timings, remark=remark(default, case.fractionality, size)).save(output)
+
+
+def time_bags(
+    instance: Path,
+    ledger: Path,
+    solving: Solving,
+    solver_seed: int,
+    count: int,
+    cap: float,
+    output: Path,
+) -> None:
+    case = Case(read_problem(instance), solver_seed)
+    solves = Ledger(ledger, case.problem, solving.solver)
+    note = has_no_optimum(solves.reference(solving.time_limit, solver_seed))
+    bags = [] if note else sample_bags(len(case.pool), count, case.rng)
+    options = [Guidance(cuts=case.pool.cuts[bag]) for bag in bags]
+    timings = time_options(solves, case, options, solving.time_limit, [solver_seed], cap)
+    replace(timings, remark=note or bag_remark(timings, count)).save(output)
 
 
 def try_options(
@@ -92,12 +111,14 @@ def try_options(
     refinement = build(method)
     assert isinstance(refinement, Refinement)
     base = load_guides(bases, models)[refinement.base]
-    proposal, overhead = timed(base, Case(problem, solver_seeds[0]))
-    options = refinement.options(proposal)
+    case = Case(problem, solver_seeds[0])
+    proposal, overhead = timed(base, case)
     solves = Ledger(ledger, problem, solving.solver)
-    note = nothing_to_learn(solves.reference(solving.time_limit, solver_seeds[0]))
-    timings = time_options(solves, options, solving.time_limit, solver_seeds, cap, note)
-    dataclasses.replace(timings, overhead_seconds=overhead).save(output)
+    default = solves.reference(solving.time_limit, solver_seeds[0])
+    note = has_no_optimum(default) if refinement.uses_cuts else nothing_to_learn(default)
+    options = [] if note else refinement.options(case, proposal)
+    timings = time_options(solves, case, options, solving.time_limit, solver_seeds, cap)
+    replace(timings, remark=note, overhead_seconds=overhead).save(output)
 
 
 def count_branchings(
@@ -107,40 +128,3 @@ def count_branchings(
     run = Ledger(ledger, read_problem(instance), "scip").reference(time_limit, solver_seed)
     columns, depths = np.array(run.branching or [], dtype=np.int64).reshape(-1, 2).T
     Branchings(columns, depths, nothing_to_learn(run)).save(output)
-
-
-def time_options(
-    solves: Ledger,
-    options: Sequence[Guidance],
-    time_limit: float,
-    seeds: Sequence[int],
-    cap: float,
-    note: str,
-) -> Timings:
-    """Clear losers stop at `cap` times the default's time on the same seed."""
-    defaults = [solves.reference(time_limit, seed) for seed in seeds]
-    if all(map(nothing_to_learn, defaults)):
-        options = []
-    caps = [min(max(cap * run.seconds, SHORTEST_CAP), time_limit) for run in defaults]
-    seconds = np.tile(caps, (len(options), 1))
-    finished = np.zeros(seconds.shape, dtype=bool)
-    for i, option in enumerate(tracked(options, "timing guidance")):
-        for j, seed in enumerate(seeds):
-            run = solves.solve(option, caps[j], seed) if option else defaults[j]
-            if run.status == "optimal":
-                seconds[i, j], finished[i, j] = run.seconds, True
-    return Timings(
-        priorities=_priorities(solves.problem, options),
-        seconds=seconds.mean(axis=1),
-        finished=np.asarray(finished.all(axis=1)),
-        default_seconds=float(np.mean([run.seconds for run in defaults])),
-        remark=note,
-    )
-
-
-def _priorities(problem: Problem, options: Sequence[Guidance]) -> np.ndarray:
-    priorities = np.zeros((len(options), problem.columns), dtype=np.int32)
-    for row, option in zip(priorities, options, strict=True):
-        for name, priority in option.priorities.items():
-            row[problem.position[name]] = priority
-    return priorities

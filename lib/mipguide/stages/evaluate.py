@@ -9,6 +9,7 @@ from mipguide.guidance import Guidance
 from mipguide.methods import method_class
 from mipguide.methods.base import Case
 from mipguide.progress import tracked
+from mipguide.solvers.base import Run, has_no_optimum
 from mipguide.solvers.files import read_problem
 from mipguide.stages.learn import Spec, load_guides, timed
 from mipguide.stages.ledger import Ledger, cpu_model
@@ -24,10 +25,13 @@ def evaluate(
     seeds: list[int],
     names: list[str],
     methods: dict[str, Spec],
-    size: int,
+    size: int | None,
     output: Path,
 ) -> None:
-    """`methods` holds those in `names` and their bases; `identity` starts each row."""
+    """`methods` holds those in `names` and their bases; `identity` starts each row.
+
+    `size` is that of a backdoor, or None where the methods select cuts.
+    """
     problem = read_problem(instance)
     solves = Ledger(ledger, problem, solving.solver)
     guides = load_guides(methods, models)
@@ -61,10 +65,16 @@ def evaluate(
         "cpu": cpu_model(),
         "variables": problem.columns,
         "constraints": problem.rows,
-        "remark": remark(default, Case(problem).fractionality, size),
+        "remark": _remark(Case(problem), default, size),
     }
     rows.sort(key=lambda row: (names.index(str(row["method"])), row["seed"]))
     with atomic(output) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, [*rows[0], *facts])
         writer.writeheader()
         writer.writerows(row | facts for row in rows)
+
+
+def _remark(case: Case, default: Run, size: int | None) -> str:
+    if size is None:
+        return has_no_optimum(default) or ("" if case.pool else "no cuts")
+    return remark(default, case.fractionality, size)

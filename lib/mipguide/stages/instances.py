@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from mipguide.backdoors.graph import Graph
-from mipguide.instances import GENERATORS
+from mipguide.instances import GENERATORS, miplib
 from mipguide.solvers.files import read_problem, text_chunks, write_problem
 from mipguide.store import atomic
 
@@ -18,6 +18,10 @@ def copy(source: Path, output: Path) -> None:
     read_problem(source)  # so that a fault is reported under the user's own name for the file
     with atomic(output) as scratch, gzip.open(scratch, "wb", compresslevel=1) as file:
         file.writelines(text_chunks(source))
+
+
+def fetch(name: str, source: miplib.Source, output: Path) -> None:
+    miplib.fetch(name, source, output)
 
 
 def features(instance: Path, output: Path) -> None:

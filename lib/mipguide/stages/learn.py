@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from mipguide.backdoors.graph import Graph
-from mipguide.backdoors.labels import Branchings, Timings
-from mipguide.backdoors.model import Model
+from mipguide.backdoors.labels import Branchings
 from mipguide.guidance import Guidance
 from mipguide.methods import build
 from mipguide.methods.base import Case, Guide, Learned, Refinement, Sample
+from mipguide.model import Model
+from mipguide.timings import Timings
 
 Spec = dict[str, Any]
 """A method's kind and settings."""
@@ -27,10 +28,10 @@ def train(
     """`train` and `validation` are labels; the graph of each has the same file name."""
     learner = build(method)
     assert isinstance(learner, Learned)
-    graph_of = {path.name: path for path in graphs}
+    graph_of = {path.name: Graph.load(path) for path in graphs}
 
     def samples(paths: list[Path]) -> list[Sample]:
-        return [Sample(p.stem, Graph.load(graph_of[p.name]), load_labels(p)) for p in paths]
+        return [Sample(p.stem, graph_of.get(p.name), load_labels(p)) for p in paths]
 
     model = learner.train(samples(train), samples(validation), seed)
     model = model or Model(summary="too few labels to learn from, so it gives no guidance")

@@ -62,7 +62,8 @@ class Ledger:
         return self._read(path)
 
     def _path(self, guidance: Guidance, *details: object) -> Path:
-        key = json.dumps([self.context, sorted(guidance.priorities.items()), details])
+        parts = sorted(guidance.priorities.items()), guidance.cuts.digest, guidance.root_separation
+        key = json.dumps([self.context, parts, details])
         return self.folder / f"{hashlib.sha256(key.encode()).hexdigest()[:20]}.json"
 
     @staticmethod

@@ -8,13 +8,16 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from mipguide.config import Config, Counts, Solving
+from mipguide.config import Config, Counts
 from mipguide.errors import InputError
 from mipguide.instances.folder import list_files, split_of
 from mipguide.methods.base import Learned, Method, Refinement
+from mipguide.methods.selectors import CutSelector
 from mipguide.solvers.files import file_format
 
 SPLITS = list(Counts.model_fields)
+MIPLIB = "results/miplib"
+"""Shared by all experiments."""
 
 
 class Instance(NamedTuple):
@@ -46,7 +49,6 @@ class Plan:
             for family, name in self.families.items()
         }
         self.lineage = cache(lambda *names: config.lineage(names))
-        self.solving = json.dumps(config.model_dump(include=set(Solving.model_fields)))
 
     def tables(self, targets: Iterable[str] = ()) -> list[str]:
         """The tables that the targets ask for: those they name, or else all that have instances."""
@@ -60,8 +62,11 @@ class Plan:
 
     def _list(self, name: str) -> list[Instance]:
         family = self.config.families[name]
+        if family.miplib is not None:
+            names = [(split, name) for split, listed in family.miplib.items() for name in listed]
+            return [Instance(folder_name(name), name, split) for split, name in names]
         if family.path is None:
-            counts = self.config.instances.model_dump()
+            counts = self.config.counts(name).model_dump()
             return [
                 Instance(f"{split}-{index:04d}", f"{split}-{index:04d}", split)
                 for split in SPLITS
@@ -93,11 +98,13 @@ class Plan:
         return [
             (family, key)
             for family, name in self.families.items()
-            if settings.families is None or name in settings.families
-            for key in self.keys(family, [settings.split])
+            if settings.covers(name)
+            for key in self.keys(family, settings.splits)
         ]
 
     def instance(self, family: str, key: str) -> str:
+        if self.config.families[self.families[family]].miplib is not None:
+            return f"{MIPLIB}/{self.instances[family][key].name}.mps.gz"
         return f"{self.root}/instances/{family}/{key}.{self.instances[family][key].extension}"
 
     def all_instances(self) -> list[str]:
@@ -133,17 +140,24 @@ class Plan:
 
     def models(self, family: str, *names: str) -> list[str]:
         learned = [n for n, method in self.lineage(*names).items() if isinstance(method, Learned)]
-        return [f"{self.root}/models/{family}/{name}.h5" for name in learned]
+        return [f"{self.root}/models/{self._teacher(family, n)}/{n}.h5" for n in learned]
+
+    def _teacher(self, family: str, name: str) -> str:
+        """The family that a method learns from. Cut selectors learn from one for all."""
+        train_on = self.config.cuts.train_on
+        shared = isinstance(self.method(name), CutSelector) and train_on in self.config.families
+        return folder_name(str(train_on)) if shared else family
 
     def training_data(self, family: str, name: str) -> dict[str, list[str]]:
         method = self.method(name)
         assert isinstance(method, Learned)
         labels = f"trials-{name}" if method.labels == "trials" else method.labels
         train, validation = (self.keys(family, splits) for splits in method.splits)
+        graphs = [] if method.uses_cuts else train + validation
         return {
             "train": [f"{self.root}/labels/{family}/{labels}/{key}.h5" for key in train],
             "validation": [f"{self.root}/labels/{family}/{labels}/{key}.h5" for key in validation],
-            "graphs": [f"{self.root}/graphs/{family}/{key}.h5" for key in train + validation],
+            "graphs": [f"{self.root}/graphs/{family}/{key}.h5" for key in graphs],
         }
 
     def evaluations(self, tables: Iterable[str]) -> list[str]:

@@ -8,22 +8,25 @@ import pandas as pd
 import yaml
 from matplotlib.figure import Figure
 
-from mipguide.backdoors.model import Model
 from mipguide.config import Config
+from mipguide.cuts.features import FEATURES
 from mipguide.evaluation import plots
 from mipguide.evaluation.formats import read_csv
 from mipguide.evaluation.report import render
+from mipguide.model import Model
 from mipguide.stages.plan import Plan
 from mipguide.stages.tabulate import read_labels, runs_of
 from mipguide.store import atomic, write_text
 
-PACKAGES = ["mipguide", "pyscipopt", "torch", "torch-geometric", "onnxruntime", "snakemake"]
+PACKAGES = ["mipguide", "pyscipopt", "mip", "torch", "torch-geometric", "onnxruntime", "snakemake"]
 
 
 def report(config: Config, runs: Path, output: Path) -> None:
     plan = Plan(config)
     solves = read_csv(runs)
-    losses, choices = _training(plan)
+    losses, choices, shares = _training(plan)
+    results = {Path(path).stem: read_csv(Path(path)) for path in plan.table_files()}
+    solvers = {}
     candidates, _ = read_labels(plan, plan.tables())
     figures: dict[str, list[tuple[str, Figure]]] = {}
 
@@ -37,14 +40,23 @@ def report(config: Config, runs: Path, output: Path) -> None:
     for table in plan.tables():
         own = runs_of(config, table, solves)
         methods = config.table_methods(table)[1:]
-        if table != "ablation" and methods:
+        named = own["solver"].str.upper() + " " + own["solver_version"].astype(str)
+        solvers[table] = ", ".join(named.unique())
+        if table == "cuts":
+            caption = "Real speed-up, pool generation included. Normalised time cannot show a loss."
+            add(table, "cuts_speedup", caption, plots.speedups(results[table]))
+        elif table != "ablation" and methods:
             methods = [m for m in methods if m in (*config.verdicts, "reseeded")] or methods
             caption = "Time saved on each instance; above the line is faster (Figure 2, left)."
             add(table, f"{table}_improvement", caption, plots.improvement(own, methods))
             caption = "The share of runs finished by each time (Figure 2, right)."
             add(table, f"{table}_finish_rate", caption, plots.finish_rate(own, methods))
+    if len(shares):
+        add("cuts", "cut_features", "TabNet's feature importances.", plots.importances(shares))
     if len(candidates):
-        caption = "Each timed candidate. Clear losers are stopped early, and pile up at the left."
+        caption = (
+            "Each timed candidate or bag. Clear losers are stopped early, and pile up at the left."
+        )
         add("labels", "label_quality", caption, plots.label_quality(candidates))
     if len(losses):
         caption = (
@@ -52,20 +64,19 @@ def report(config: Config, runs: Path, output: Path) -> None:
         )
         add("training", "training_curves", caption, plots.training_curves(losses))
 
-    solver = f"{config.solver.upper()} {', '.join(map(str, solves['solver_version'].unique()))}"
     versions = {
-        "solver": solver,
+        "solvers": "; ".join(dict.fromkeys(solvers.values())),
         "CPU": "; ".join(map(str, solves["cpu"].unique())),
         "python": platform.python_version(),
         **{package: version(package) for package in PACKAGES},
     }
     page = render(
-        {Path(path).stem: read_csv(Path(path)) for path in plan.table_files()},
+        results,
         figures,
         [m for m in config.verdicts if m in set(solves["method"])]
         or list(solves["method"].unique()),
+        solvers,
         name=config.name,
-        solver=solver,
         shift=config.shift,
         choices=choices,
         remarks=read_csv(output.parent / "tables" / "remarks.csv"),
@@ -75,9 +86,9 @@ def report(config: Config, runs: Path, output: Path) -> None:
     write_text(output, page)
 
 
-def _training(plan: Plan) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Each model's losses by epoch, and what there is to say about it."""
-    losses, choices = [], []
+def _training(plan: Plan) -> tuple[pd.DataFrame, ...]:
+    """Each model's losses by epoch, what there is to say about it, and its importances."""
+    losses, choices, shares = [], [], []
     for path in map(Path, plan.used_models(plan.tables())):
         model = Model.load(path)
         identity = {"family": plan.families[path.parent.name], "method": path.stem}
@@ -85,4 +96,6 @@ def _training(plan: Plan) -> tuple[pd.DataFrame, pd.DataFrame]:
         losses += [{**identity, "epoch": n, **epoch} for n, epoch in enumerate(epochs, start=1)]
         if model.summary:
             choices.append({**identity, "outcome": model.summary})
-    return pd.DataFrame(losses), pd.DataFrame(choices)
+        for feature, share in zip(FEATURES, model.details.get("importances", []), strict=False):
+            shares.append({**identity, "feature": feature, "share": share})
+    return pd.DataFrame(losses), pd.DataFrame(choices), pd.DataFrame(shares)

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from mipguide.backdoors.labels import Timings
 from mipguide.config import Config
 from mipguide.evaluation import tables
 from mipguide.evaluation.formats import read_csv, write_csv, write_table
 from mipguide.stages.learn import load_labels
 from mipguide.stages.plan import Plan
+from mipguide.timings import Timings
 
 # These stages see the whole experiment, so they take its config and work out their own files:
 # thousands of names would not fit on a command line.
@@ -24,7 +24,7 @@ def gather_runs(config: Config, requested: list[str], output: Path) -> None:
     frames = []
     for path in map(Path, plan.evaluations(requested) + [p for p in others if Path(p).exists()]):
         frame = read_csv(path, escaped=False)
-        keys = [(path.parent.name, path.stem, method) for method in frame["method"]]
+        keys = [(path.parent.name, path.stem, *run) for run in frame[["solver", "method"]].values]
         frames.append(frame[[key not in seen for key in keys]])  # tables share their controls
         seen.update(keys)
     write_csv(pd.concat(frames), output)
@@ -32,13 +32,20 @@ def gather_runs(config: Config, requested: list[str], output: Path) -> None:
 
 def compare(config: Config, runs: Path, output: Path) -> None:
     own = runs_of(config, output.stem, read_csv(runs))
-    _write(tables.comparison(own, config.table_methods(output.stem), config.shift), output)
+    table = tables.comparison(own, config.table_methods(output.stem), config.shift)
+    if output.stem == "cuts":
+        table = table.merge(tables.normalised_times(own), how="left")
+    _write(table, output)
 
 
 def runs_of(config: Config, table: str, runs: pd.DataFrame) -> pd.DataFrame:
+    """Where a table has both splits, a family's large instances count as a set of their own."""
     settings = config.tables[table]
-    families = config.families if settings.families is None else settings.families
-    return runs[(runs["split"] == settings.split) & runs["family"].isin(families)]
+    solver = config.solving(cuts=table == "cuts").solver
+    own = runs["family"].map(settings.covers) & runs["split"].isin(settings.splits)
+    runs = runs[own & (runs["solver"] == solver) & runs["method"].isin(config.table_methods(table))]
+    apart = (runs["split"] == "large") & (len(settings.splits) > 1)
+    return runs.assign(family=runs["family"].mask(apart, runs["family"] + " (large)"))
 
 
 def describe(config: Config, requested: list[str], runs: Path, folder: Path) -> None:

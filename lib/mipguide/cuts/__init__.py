@@ -1,0 +1,1 @@
+"""Semi-supervised cut selection (Sun and Choudhury): which of the root's cuts to add."""

@@ -1,0 +1,48 @@
+"""Adds as many of its base's cuts as pay on validation, down to none, and no near-parallel ones.
+
+It can also stand in for the solver's own separation at the root. It is chosen for each family,
+on that family's validation instances, wherever its base was trained.
+"""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from mipguide.cuts.bags import count_of
+from mipguide.cuts.selection import diverse
+from mipguide.guidance import Guidance
+from mipguide.methods.base import Case
+from mipguide.methods.choice import Choice
+
+
+class AdaptiveCuts(Choice):
+    base: str = "tabnet"
+    shares: tuple[Annotated[float, Field(gt=0, le=1)], ...] = (0.03, 0.1, 0.3)
+    """Of the pool. More than the base selects cannot be added."""
+    max_cosine: float = Field(0.9, gt=0, le=1)
+    stand_in: bool = True
+    uses_cuts = True
+    option_keys = {"shares", "max_cosine", "stand_in"}  # noqa: RUF012
+
+    @property
+    def choices(self) -> list[tuple[float, bool]]:
+        """Each share with the solver's own root cuts and, to stand in, without them."""
+        without = [(share, False) for share in (0.0, *self.shares)] if self.stand_in else []
+        return [(share, True) for share in self.shares] + without
+
+    def describe(self, choice: int) -> str:
+        share, separation = self.choices[choice]
+        return f"{share:.0%} of the pool" + ("" if separation else " alone")
+
+    def needs_base(self, choice: int) -> bool:
+        return self.choices[choice][0] > 0
+
+    def option(self, choice: int, case: Case, proposal: Guidance) -> Guidance:
+        share, separation = self.choices[choice]
+        if not (share and proposal):
+            return Guidance(root_separation=separation)
+        cuts = diverse(proposal.cuts, count_of(share, len(case.pool)), self.max_cosine)
+        return Guidance(cuts=cuts, root_separation=separation)
+
+
+METHOD = AdaptiveCuts

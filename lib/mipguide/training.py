@@ -1,0 +1,85 @@
+"""What all training shares: input scaling, keeping the best epoch, and export to ONNX."""
+
+import copy
+import io
+import math
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from mipguide.progress import tracked
+
+OPSET = 18
+DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+
+
+class Standardise(nn.Module):
+    """Fixed, from the training data. Features that are constant there are ignored."""
+
+    mean: Tensor
+    factor: Tensor
+
+    def __init__(
+        self, blocks: Sequence[np.ndarray], used: int | None = None, limit: float = 10
+    ) -> None:
+        super().__init__()
+        self.limit = limit
+        values = torch.from_numpy(np.concatenate(blocks)).double()
+        deviation = values.std(dim=0, correction=0)
+        factor = torch.where(deviation > 1e-5, 1 / deviation, 0)
+        factor[len(factor) if used is None else used :] = 0
+        self.register_buffer("mean", values.mean(dim=0).nan_to_num().float())
+        self.register_buffer("factor", factor.float())
+
+    def forward(self, features: Tensor) -> Tensor:
+        return ((features - self.mean) * self.factor).clamp(-self.limit, self.limit)
+
+
+def run_epochs(
+    network: nn.Module, epochs: int, train: Callable[[], float], validate: Callable[[], float]
+) -> dict[str, np.ndarray]:
+    """Leave `network` at its lowest validation loss, and give both losses by epoch.
+
+    Where `validate` gives NaN, for lack of data, the training loss decides.
+    """
+    losses = []
+    best, lowest = copy.deepcopy(network.state_dict()), math.inf
+    for _ in tracked(range(epochs), "training"):
+        network.train()
+        train_loss = train()
+        network.eval()
+        with torch.no_grad():
+            losses.append((train_loss, loss := validate()))
+        if (loss := train_loss if math.isnan(loss) else loss) < lowest:
+            best, lowest = copy.deepcopy(network.state_dict()), loss
+    network.load_state_dict(best)
+    return dict(zip(["train", "validation"], np.array(losses).T, strict=True))
+
+
+def export(
+    network: nn.Module, inputs: Mapping[str, np.ndarray], axes: Mapping[str, dict[int, str]]
+) -> np.ndarray:
+    """`axes` names the dimensions of the example `inputs` that may vary."""
+    file = io.BytesIO()
+    torch.onnx.register_custom_op_symbolic("aten::index_add", _scatter_rows, OPSET)
+    with warnings.catch_warnings(action="ignore"):  # about tracing, and this exporter's age
+        torch.onnx.export(
+            network.cpu().eval(),
+            tuple(map(torch.as_tensor, inputs.values())),
+            file,  # type: ignore[arg-type]
+            input_names=list(inputs),
+            dynamic_axes=axes,
+            opset_version=OPSET,
+            dynamo=False,  # exports in a fraction of a second
+        )
+    return np.frombuffer(file.getvalue(), np.uint8)
+
+
+def _scatter_rows(onnx: Any, rows: Any, _dim: Any, index: Any, values: Any, _alpha: Any) -> Any:
+    """index_add on dimension 0. The exporter's own version is wrong for repeated indices."""
+    column = onnx.op("Unsqueeze", index, onnx.op("Constant", value_t=torch.tensor([1])))
+    return onnx.op("ScatterND", rows, column, values, reduction_s="add")
