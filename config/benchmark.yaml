@@ -43,7 +43,7 @@ backdoors:
   candidates: 10
   mcts: {evaluations: 150}
 
-cuts: {solver: scip, bags: 20}
+cuts: {bags: 20}
 
 methods:
   cl: {epochs: 60, batch_size: 8, positives: 3, negatives: 4}

@@ -29,8 +29,8 @@ families:
     small: {nodes: 75, degree: 10}
     large: {nodes: 90}
   setpart:
-    small: {customers: 28, routes: 200, extra_stops: 1, noise: 0.6}
-    large: {customers: 32, routes: 250}
+    small: {customers: 32, routes: 250, extra_stops: 1, noise: 0.6}
+    large: {customers: 36, routes: 300}
   knapsack:
     small: {items: 18, rows: 8, continuous: 2}
   lotsizing:
@@ -49,7 +49,7 @@ backdoors:
   mcts: {evaluations: 40}
 
 cuts:
-  solver: cbc
+  solver: null
   train_on: setpart
   bags: 12
   cap: 3

@@ -9,7 +9,7 @@ from helpers import config
 TINY = {
     "instances": {"train": 2, "validation": 2, "test": 1, "large": 1},
     "families": {"setpart": {}, "lotsizing": {"small": {"periods": 6}}},
-    "cuts": {"bags": 5},
+    "cuts": {"bags": 5, "solver": "cbc"},
     "methods": {
         "tabnet": {"epochs": 2, "pretraining_epochs": 2},
         "cut_ranking": {"greedy_bags": 2},
