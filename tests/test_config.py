@@ -50,7 +50,7 @@ def test_variants_inherit_and_stand_beside_their_original():
         ({"methods": {"ranked": {"base": "ranked"}}}, "is its own base"),
         ({"seeds": {"test": [0]}}, "test seeds must differ"),
         ({"time_limit": "soon"}, "time_limit: Input should be a valid number"),
-        ({"name": "../up"}, "name: "),
+        ({"name": "../up"}, "name: '../up' names files"),
         ({"families": {"m": {"miplib": {"train": ["a"], "test": ["a"]}}}}, "'a' is listed twice"),
         ({"solver": "cbc"}, "CBC cannot take branching priorities"),
     ],

@@ -1,10 +1,18 @@
 """An experiment's config: layered over the defaults, then validated. See config/README.md."""
 
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, NonNegativeFloat, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    NonNegativeFloat,
+    field_validator,
+    model_validator,
+)
 
 from mipguide.backdoors.mcts import MctsSettings
 from mipguide.errors import InputError
@@ -14,9 +22,15 @@ from mipguide.methods import KINDS, build, method_class
 from mipguide.methods.base import Method, Refinement
 from mipguide.settings import Settings, unknown
 
+
+def _fit_for_paths(name: str) -> str:
+    if not re.fullmatch(r"\w[\w.-]{0,59}", name):
+        raise ValueError(f"'{name}' names files, so use up to 60 letters, digits, '_', '.' or '-'")
+    return name
+
+
 TABLES = ["backdoors", "generalisation", "ablation", "cuts"]
-Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$", max_length=80)]
-"""Becomes part of file names as it is."""
+Name = Annotated[str, AfterValidator(_fit_for_paths)]
 Seed = Annotated[int, Field(ge=0, lt=1_000_000)]
 Count = Annotated[int, Field(ge=0, le=100_000)]
 Values = Annotated[dict[str, Any], BeforeValidator(lambda values: values or {})]
