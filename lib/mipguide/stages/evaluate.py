@@ -1,6 +1,7 @@
 """The stage that solves one test instance with every method of a table."""
 
 import csv
+import hashlib
 from pathlib import Path
 
 from mipguide.backdoors.labels import remark
@@ -35,6 +36,7 @@ def evaluate(
     problem = read_problem(instance)
     solves = Ledger(ledger, problem, solving.solver)
     guides = load_guides(methods, models)
+    learned = {path.stem: hashlib.sha256(path.read_bytes()).hexdigest() for path in models}
     # A new order for each seed, so that no method always meets a cold or a busy machine.
     turns = [(s, str(name)) for s in seeds for name in Case(problem, s).rng.permutation(names)]
     rows = []
@@ -53,7 +55,10 @@ def evaluate(
                 "nodes": run.nodes,
                 "seconds": round(run.seconds, 6),
                 "overhead_seconds": round(
-                    solves.overhead(repr(methods[name]), guidance, seed, overhead), 6
+                    solves.overhead(
+                        f"{methods[name]} {learned.get(name)}", guidance, seed, overhead
+                    ),
+                    6,
                 ),
                 "guided": bool(guidance),
                 "time_limit": solving.time_limit,
