@@ -1,3 +1,4 @@
+# The interpreter only. The jobs need mipguide itself, which scripts/setup installs into .venv.
 channels:
   - conda-forge
 dependencies:
