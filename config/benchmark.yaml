@@ -25,19 +25,22 @@ families:
   mis:
     small: {nodes: 520, degree: 4}
     large: {nodes: 750}
+  # The cuts table has 11 methods on 5 sets, and would take 8 core-hours at 5 s a solve.
+  # So default SCIP takes about 1 s on these.
   setpart:
-    small: {customers: 55, routes: 1300, extra_stops: 2, noise: 1}
-    large: {customers: 65, routes: 1800}
+    small: {customers: 45, routes: 900, extra_stops: 2, noise: 1}
+    large: {customers: 58, routes: 1400}
+    instances: {train: 16}
   knapsack:
-    small: {items: 38, rows: 15, continuous: 5}
+    small: {items: 26, rows: 10, continuous: 5}
   lotsizing:
-    small: {items: 8, periods: 20}
+    small: {items: 5, periods: 13}
   general:
     small:
-      gisp: {nodes: 88}
-      sc: {rows: 500, columns: 1000, density: 0.05, max_cost: 100}
-      ca: {items: 132, bids: 660}
-      mis: {nodes: 520, degree: 4}
+      gisp: {nodes: 66}
+      sc: {rows: 220, columns: 350, density: 0.05, max_cost: 100}
+      ca: {items: 68, bids: 340}
+      mis: {nodes: 320, degree: 4}
 
 backdoors:
   candidates: 10
@@ -51,3 +54,4 @@ methods:
   classifier: {epochs: 50}
   tabnet: {pretraining_epochs: 100, epochs: 100, learning_rate: 0.002}
   cut_ranking: {greedy_bags: 5}
+  adaptive_cuts: {shares: [0.1, 0.3]}

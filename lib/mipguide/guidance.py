@@ -52,9 +52,11 @@ class Guidance:
     """Added to the problem before the solve."""
     root_separation: bool = True
     """Whether the solver looks for cuts of its own at the root."""
+    tree_separation: bool = True
+    """The same, below the root."""
 
     def __bool__(self) -> bool:
-        return bool(self.priorities or self.cuts) or not self.root_separation
+        return self != Guidance()
 
     @classmethod
     def from_tiers(cls, tiers: Iterable[Iterable[str]]) -> Self:

@@ -48,7 +48,7 @@ def test_a_seed_fixes_the_instance(family):
     assert first == again != other
 
 
-@pytest.mark.parametrize("family", GENERATORS)
+@pytest.mark.parametrize("family", ["gisp", "sc", "ca", "mis"])
 def test_defaults_are_the_benchmarks_small_instances(family):
     assert config(config_file("benchmark")).generator(family) == GENERATORS[family]()
 

@@ -65,12 +65,13 @@ def test_a_rule_adds_the_top_30_percent(case):
 
 
 @pytest.mark.parametrize(
-    ("fastest", "share", "separation"), [(0, 0.1, True), (1, 0, False), (2, 0.1, False)]
+    ("fastest", "share", "separation"),
+    [(0, 0.1, (True, True)), (1, 0, (False, True)), (4, 0.1, (False, False))],
 )
 def test_adaptive_cuts_takes_what_paid_on_validation(case, fastest, share, separation):
     method = build({"kind": "adaptive_cuts", "shares": [0.1]})
-    trial = Sample("", None, Timings(None, 3.0 - 2 * (np.arange(3) == fastest), True, 2.0))
+    trial = Sample("", None, Timings(None, 3.0 - 2 * (np.arange(5) == fastest), True, 2.0))
     guide = method.ready(method.train([], [trial] * 3, 0), lambda _: Guidance(cuts=case.pool.cuts))
     guidance = guide(case)
     assert len(guidance.cuts) == np.ceil(share * len(case.pool))
-    assert guidance.root_separation == separation
+    assert (guidance.root_separation, guidance.tree_separation) == separation

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
 from helpers import SHARED, brute_force, knapsacks, make_problem, shared_table
+from mipguide.cuts.pool import generate
 from mipguide.errors import SolverError
 from mipguide.guidance import Cuts, Guidance
 from mipguide.instances import GENERATORS
@@ -145,12 +146,21 @@ def test_priorities_keep_the_optimum(solver):
     assert run.objective == pytest.approx(brute_force(problem))
 
 
-@every_solver
+@pytest.mark.parametrize("solver", ["gurobi", "cbc"])
 def test_cuts_reach_the_solver_by_name(solver):
     # Not a valid cut, so that its effect shows: c <= 0, with the names in another order.
     problem = make_problem([1, 2, 4], [1, 1, 1], row_upper=2, maximise=True, names=tuple("abc"))
     cuts = Cuts(csr_array([[1.0, 0, 0]]), np.zeros(1), tuple("cab"))
     assert solve(problem, Guidance(cuts=cuts), solver=solver).objective == pytest.approx(3)
+
+
+def test_removable_cuts_reach_scip_by_name_and_shrink_its_tree():
+    problem = GENERATORS["lotsizing"](items=3, periods=10).generate(0)
+    pool = generate(problem).cuts
+    backwards = Cuts(pool.matrix[:, ::-1], pool.upper, pool.names[::-1])
+    bare, cut = (solve(problem, Guidance({}, cuts, False, False)) for cuts in (Cuts(), backwards))
+    assert cut.objective == pytest.approx(bare.objective)
+    assert cut.nodes < bare.nodes / 2
 
 
 @pytest.mark.parametrize("solver", ["scip", "gurobi"])

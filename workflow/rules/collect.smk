@@ -104,7 +104,7 @@ rule time_bags:
         mem_mb=4000,
         runtime=minutes(1 + settings.cuts.bags),
     params:
-        version=1,
+        version=2,
         ledger=LEDGER,
         solving=solving(cuts=True),
         solver_seed=settings.seeds.labels,
@@ -133,7 +133,7 @@ rule try_options:
         mem_mb=4000,
         runtime=minutes(2 * settings.cuts.bags * len(settings.seeds.trials)),
     params:
-        version=1,
+        version=2,
         ledger=LEDGER,
         solving=lambda w: solving(plan.method(w.method).uses_cuts),
         solver_seeds=json.dumps(settings.seeds.trials),

@@ -15,7 +15,7 @@ rule evaluate_instance:
         mem_mb=4000,
         runtime=lambda w: minutes(len(methods_of(w)) * len(settings.seeds.test)),
     params:
-        version=1,
+        version=2,
         ledger=LEDGER,
         identity=lambda w: json.dumps(plan.identity(w.family, w.key)),
         solving=lambda w: solving(cuts=w.table == "cuts"),

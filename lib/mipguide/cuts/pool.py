@@ -1,5 +1,6 @@
 """An instance's candidate cuts: several rounds of CBC's separators at the root."""
 
+import time
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +10,8 @@ from mipguide.guidance import Cuts
 from mipguide.problem import Floats, Problem
 
 ROUNDS = 4
+LAST_START = 30
+"""CPU seconds after which no further round begins."""
 MAX_RANGE = 1e5
 """Of a cut's coefficients. Wider rows make LPs unstable, and are where separators err."""
 MAX_SIDE = 1e7
@@ -32,6 +35,7 @@ def generate(problem: Problem, rounds: int = ROUNDS) -> Pool:
     """Empty if the root LP is integral, infeasible or unbounded."""
     from mipguide.solvers.cgl import Separator  # loads a second CBC
 
+    deadline = time.process_time() + LAST_START
     separator = Separator(problem)
     matrices, uppers, activities = [csr_array((0, problem.columns))], [np.zeros(0)], [np.zeros(0)]
     seen: set[bytes] = set()
@@ -46,6 +50,8 @@ def generate(problem: Problem, rounds: int = ROUNDS) -> Pool:
         matrices.append(cuts.matrix)
         uppers.append(cuts.upper)
         activities.append(cuts.matrix @ x)
+        if time.process_time() > deadline:
+            break
     cuts = Cuts(vstack(matrices, format="csr"), np.concatenate(uppers), problem.names)
     return Pool(cuts, np.concatenate(activities))
 

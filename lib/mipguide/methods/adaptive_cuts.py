@@ -1,16 +1,17 @@
 """Adds as many of its base's cuts as pay on validation, down to none, and no near-parallel ones.
 
-It can also stand in for the solver's own separation at the root. It is chosen for each family,
+It can also stand in for the solver's own separation. It is chosen for each family,
 on that family's validation instances, wherever its base was trained.
 """
 
+from itertools import product
 from typing import Annotated
 
 from pydantic import Field
 
 from mipguide.cuts.bags import count_of
 from mipguide.cuts.selection import diverse
-from mipguide.guidance import Guidance
+from mipguide.guidance import Cuts, Guidance
 from mipguide.methods.base import Case
 from mipguide.methods.choice import Choice
 
@@ -25,24 +26,25 @@ class AdaptiveCuts(Choice):
     option_keys = {"shares", "max_cosine", "stand_in"}  # noqa: RUF012
 
     @property
-    def choices(self) -> list[tuple[float, bool]]:
-        """Each share with the solver's own root cuts and, to stand in, without them."""
-        without = [(share, False) for share in (0.0, *self.shares)] if self.stand_in else []
-        return [(share, True) for share in self.shares] + without
+    def choices(self) -> list[tuple[float, bool, bool]]:
+        """A share, and whether the solver's own separation runs at the root and in the tree."""
+        without = product([False], [True, False], (0.0, *self.shares)) if self.stand_in else []
+        with_own = [(share, True, True) for share in self.shares]
+        return with_own + [(share, root, tree) for root, tree, share in without]
 
     def describe(self, choice: int) -> str:
-        share, separation = self.choices[choice]
-        return f"{share:.0%} of the pool" + ("" if separation else " alone")
+        share, root, tree = self.choices[choice]
+        return f"{share:.0%} of the pool" + ("" if root else " alone" + " at the root" * tree)
 
     def needs_base(self, choice: int) -> bool:
         return self.choices[choice][0] > 0
 
     def option(self, choice: int, case: Case, proposal: Guidance) -> Guidance:
-        share, separation = self.choices[choice]
-        if not (share and proposal):
-            return Guidance(root_separation=separation)
-        cuts = diverse(proposal.cuts, count_of(share, len(case.pool)), self.max_cosine)
-        return Guidance(cuts=cuts, root_separation=separation)
+        share, root, tree = self.choices[choice]
+        cuts = Cuts()
+        if share and proposal:
+            cuts = diverse(proposal.cuts, count_of(share, len(case.pool)), self.max_cosine)
+        return Guidance(cuts=cuts, root_separation=root, tree_separation=tree)
 
 
 METHOD = AdaptiveCuts

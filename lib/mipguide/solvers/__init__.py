@@ -42,13 +42,17 @@ def solve(
     for name in (*guidance.priorities, *guidance.cuts.names):
         if name not in problem.position:
             raise SolverError(f"the guidance names '{name}', which is not a variable")
-    with solver_class(solver)(with_cuts(problem, guidance.cuts), limits, seed) as model:
+    kind = solver_class(solver)
+    loaded = problem if kind.drops_cuts else with_cuts(problem, guidance.cuts)
+    with kind(loaded, limits, seed) as model:
         branching = model.record_branching() if statistics else None
         started = time.process_time()
         if guidance.priorities:
             model.prioritise(guidance.priorities)
-        if not guidance.root_separation:
-            model.skip_root_separation()
+        if guidance.cuts and kind.drops_cuts:
+            model.add_cuts(guidance.cuts)
+        if not (guidance.root_separation and guidance.tree_separation):
+            model.limit_separation(guidance.root_separation, guidance.tree_separation)
         status = model.optimise()
         if status == "infeasible_or_unbounded":
             status = _infeasible_or_unbounded(problem, limits, solver)

@@ -4,9 +4,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import ClassVar, Literal
 
 from mipguide.errors import SolverError
+from mipguide.guidance import Cuts
 from mipguide.problem import Floats, Problem
 
 Status = Literal[
@@ -47,6 +48,9 @@ def has_no_optimum(run: Run) -> str:
 class Solver(AbstractContextManager["Solver"], ABC):
     """A problem loaded into a solver, for one solve. Leaving the context frees it."""
 
+    drops_cuts: ClassVar[bool] = False
+    """Whether it has `add_cuts`. If not, cuts become rows of the problem like any other."""
+
     @abstractmethod
     def __init__(self, problem: Problem, limits: Limits, seed: int) -> None: ...
 
@@ -59,7 +63,11 @@ class Solver(AbstractContextManager["Solver"], ABC):
             f"{type(self).__name__.upper()} cannot take branching priorities; use scip or gurobi"
         )
 
-    def skip_root_separation(self) -> None:
+    def add_cuts(self, cuts: Cuts) -> None:
+        """Into the root LP, as rows that the solver may drop again and need never check."""
+        raise NotImplementedError
+
+    def limit_separation(self, root: bool, tree: bool) -> None:
         raise SolverError(
             f"{type(self).__name__.upper()} cannot turn its cuts off; use scip or gurobi"
         )

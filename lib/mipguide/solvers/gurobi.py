@@ -66,8 +66,10 @@ class Gurobi(Solver):
     def prioritise(self, priorities: Mapping[str, int]) -> None:
         self.x.BranchPriority = np.array([priorities.get(name, 0) for name in self.problem.names])
 
-    def skip_root_separation(self) -> None:
-        self.model.Params.CutPasses = 0
+    def limit_separation(self, root: bool, tree: bool) -> None:
+        """Gurobi cannot cut at the root alone."""
+        self.model.Params.CutPasses = -1 if root else 0
+        self.model.Params.Cuts = -1 if root or tree else 0
 
     @explained()
     def optimise(self) -> Status:

@@ -5,7 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 import pyscipopt
+from scipy.sparse import csr_array
 
+from mipguide.guidance import Cuts
 from mipguide.problem import Floats, Problem
 from mipguide.solvers.base import Branching, Limits, Solver, Status
 
@@ -17,8 +19,12 @@ STATUS: dict[str, Status] = {
     "timelimit": "time_limit",
 }
 
+CUT = {"enforce": False, "check": False, "propagate": False, "dynamic": True, "removable": True}
+
 
 class Scip(Solver):
+    drops_cuts = True
+
     def __init__(self, problem: Problem, limits: Limits, seed: int) -> None:
         self.problem = problem
         self.model = model = pyscipopt.Model()
@@ -40,14 +46,20 @@ class Scip(Solver):
             model.setMaximize()
         model.addObjoffset(problem.offset)
 
-        # Coefficient by coefficient is several times faster than through expressions.
-        entries = [self.variables[column] for column in problem.matrix.indices.tolist()]
-        values = problem.matrix.data.tolist()
-        spans = pairwise(problem.matrix.indptr.tolist())
+        # dynamic=True is what SCIP's own file readers set.
         sides = finite(problem.row_lower), finite(problem.row_upper)
-        for (start, end), lower, upper in zip(spans, *sides, strict=True):
-            # dynamic=True is what SCIP's own file readers set.
-            row = model.addCons(pyscipopt.ExprCons(pyscipopt.Expr(), lower, upper), dynamic=True)
+        self._add_rows(problem.matrix, self.variables, *sides, dynamic=True)
+
+    def _add_rows(
+        self, matrix: csr_array, variables: list, lowers: list, uppers: list, **flags: bool
+    ) -> None:
+        """Coefficient by coefficient, which is several times faster than through expressions."""
+        model = self.model
+        entries = [variables[column] for column in matrix.indices.tolist()]
+        values = matrix.data.tolist()
+        spans = pairwise(matrix.indptr.tolist())
+        for (start, end), lower, upper in zip(spans, lowers, uppers, strict=True):
+            row = model.addCons(pyscipopt.ExprCons(pyscipopt.Expr(), lower, upper), **flags)
             for entry in range(start, end):
                 model.addConsCoeff(row, entries[entry], values[entry])
 
@@ -63,8 +75,13 @@ class Scip(Solver):
         for name, priority in priorities.items():
             self.model.chgVarBranchPriority(self.variables[self.problem.position[name]], priority)
 
-    def skip_root_separation(self) -> None:
-        self.model.setParam("separating/maxroundsroot", 0)
+    def add_cuts(self, cuts: Cuts) -> None:
+        variables = [self.variables[self.problem.position[name]] for name in cuts.names]
+        self._add_rows(cuts.matrix, variables, [None] * len(cuts), cuts.upper.tolist(), **CUT)
+
+    def limit_separation(self, root: bool, tree: bool) -> None:
+        self.model.setParam("separating/maxroundsroot", -1 if root else 0)
+        self.model.setParam("separating/maxrounds", -1 if tree else 0)
 
     def record_branching(self) -> Branching:
         branching: Branching = []

@@ -62,8 +62,10 @@ class Ledger:
         return self._read(path)
 
     def _path(self, guidance: Guidance, *details: object) -> Path:
-        parts = sorted(guidance.priorities.items()), guidance.cuts.digest, guidance.root_separation
-        key = json.dumps([self.context, parts, details])
+        cuts = guidance.cuts.digest and f"removable {guidance.cuts.digest}"
+        parts = sorted(guidance.priorities.items()), cuts, guidance.root_separation
+        rest = [] if guidance.tree_separation else ["no cuts in the tree"]
+        key = json.dumps([self.context, [*parts, *rest], details])
         return self.folder / f"{hashlib.sha256(key.encode()).hexdigest()[:20]}.json"
 
     @staticmethod
