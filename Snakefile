@@ -9,6 +9,7 @@ include: "workflow/rules/common.smk"
 include: "workflow/rules/instances.smk"
 include: "workflow/rules/collect.smk"
 include: "workflow/rules/train.smk"
+include: "workflow/rules/fit.smk"
 include: "workflow/rules/evaluate.smk"
 include: "workflow/rules/report.smk"
 
@@ -44,13 +45,18 @@ rule cuts:
         table_target("cuts"),
 
 
+rule policy:
+    input:
+        table_target("policy"),
+
+
 rule report:
     input:
         f"{ROOT}/report.html",
 
 
 onstart:
-    quieten_scheduler()
+    prepare_scheduler()
 
 
 onsuccess:

@@ -10,7 +10,8 @@ instances:
   classifier_train: 12
   classifier_validation: 3
   test: 30
-  large: 8
+  large: 6
+  policy: 36
 
 families:
   gisp:
@@ -30,7 +31,7 @@ families:
   setpart:
     small: {customers: 45, routes: 900, extra_stops: 2, noise: 1}
     large: {customers: 58, routes: 1400}
-    instances: {train: 16}
+    instances: {train: 16, large: 8}
   knapsack:
     small: {items: 26, rows: 10, continuous: 5}
   lotsizing:
@@ -47,6 +48,12 @@ backdoors:
   mcts: {evaluations: 150}
 
 cuts: {bags: 20}
+
+policy: {budget: 6m, cores: 1}
+
+tables:
+  policy:
+    exclude: [setpart, knapsack, lotsizing, general]
 
 methods:
   cl: {epochs: 60, batch_size: 8, positives: 3, negatives: 4}

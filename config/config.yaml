@@ -14,6 +14,7 @@ instances:
   classifier_validation: 1
   test: 5
   large: 2
+  policy: 14
 
 families:
   gisp:
@@ -54,6 +55,10 @@ cuts:
   bags: 12
   cap: 3
 
+policy:
+  budget: 40s
+  cores: 1
+
 methods:
   degree_all: {like: degree, size: all}
   cl: {epochs: 30, batch_size: 2, positives: 2, negatives: 3}
@@ -70,10 +75,21 @@ methods:
   distance: {kind: cut_rule, feature: distance}
   parallelism: {kind: cut_rule, feature: parallelism}
   all_cuts: {kind: random_cuts, share: 1}
+  policy_no_settings: {kind: policy, without: [settings]}
+  policy_no_priorities: {kind: policy, without: [priorities]}
+  policy_no_cuts: {kind: policy, without: [cuts]}
+  policy_random: {kind: policy, random_priorities: true}
 
 variants: {}
 
 tables:
+  policy:
+    splits: [test, large]
+    exclude: [sc, mis, setpart, knapsack, lotsizing, general]
+    methods: [reseeded, preset, tuned, policy_random, policy_no_settings, policy_no_priorities,
+              policy_no_cuts, policy]
+    on_large: [policy]
+    rival: tuned
   backdoors:
     exclude: &cut_families [setpart, knapsack, lotsizing, general]
     methods: [reseeded, random, degree, degree_all, scorer, scorer_cls, cl, cl_cls, ranked]
@@ -90,4 +106,4 @@ tables:
     methods: [reseeded, random_cuts, all_cuts, violation, distance, parallelism, cut_ranking,
               tabnet_no_pretraining, tabnet, adaptive_cuts]
 
-verdicts: [cl, ranked, tabnet, adaptive_cuts]
+verdicts: [policy, cl, ranked, tabnet, adaptive_cuts]

@@ -13,6 +13,7 @@ instances:
   classifier_validation: 40
   test: 100
   large: 100
+  policy: 0  # no part of either paper
 
 families:
   gisp:
@@ -87,6 +88,9 @@ backdoors:
   mcts: {evaluations: null, seconds: 18000, workers: 10}
 
 cuts: {solver: cbc, bags: 135, cap: 10}
+
+tables:
+  policy: {families: []}
 
 methods:
   cl:

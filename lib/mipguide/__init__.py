@@ -1,1 +1,23 @@
 """mipguide learns to make MIP solvers faster."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from mipguide.api.fitting import fit
+    from mipguide.api.solving import Result, solve
+    from mipguide.errors import InputError
+    from mipguide.policy import Policy
+
+__version__ = "0.2.0"
+__all__ = ["InputError", "Policy", "Result", "fit", "solve"]
+
+
+def __getattr__(name: str) -> Any:
+    """Imports on first use, so that each command loads only what it needs."""
+    if name not in __all__:
+        raise AttributeError(f"module 'mipguide' has no attribute '{name}'")
+    module = {"Policy": "policy", "InputError": "errors", "fit": "api.fitting"}.get(
+        name, "api.solving"
+    )
+    return getattr(importlib.import_module(f"mipguide.{module}"), name)

@@ -3,20 +3,26 @@
 import argparse
 import json
 import math
+import os
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from mipguide.errors import InputError, SolverError
+from mipguide import __version__, launch
+from mipguide.errors import InputError
 
 if TYPE_CHECKING:
-    from mipguide.solvers import Run
+    from mipguide.api.solving import Result
 
 Number = TypeVar("Number", int, float)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else list(arguments)
+    if arguments[:1] == ["run"]:  # the rest is Snakemake's to parse
+        command = launch.snakemake(arguments[1:])
+        os.execv(command[0], command)
     options = _parser().parse_args(arguments)
     try:
         return options.command(options)
@@ -28,19 +34,36 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="mipguide", description="Make MIP solvers faster.")
+    parser.add_argument("--version", action="version", version=f"mipguide {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     seed = _within(int, 0, 2_000_000_000)
+
+    fit = commands.add_parser("fit", help="learn a policy from a folder of past instances")
+    fit.set_defaults(command=_fit)
+    fit.add_argument("folder", type=Path, metavar="DIR")
+    fit.add_argument("--out", required=True, type=Path, metavar="POLICY")
+    fit.add_argument("--solver", default="scip", type=str.lower, choices=["scip", "gurobi"])
+    fit.add_argument("--budget", default="30m", help="wall time, such as 90s, 30m (default) or 2h")
+    fit.add_argument("--cores", type=_within(int, 1, 4096), metavar="N", help="default: all")
+    fit.add_argument("--workdir", type=Path, metavar="D", help="default: .mipguide/ beside POLICY")
 
     solve = commands.add_parser("solve", help="solve MPS or LP files, plain or gzipped")
     solve.set_defaults(command=_solve)
     solve.add_argument("files", nargs="+", type=Path, metavar="FILE")
-    solve.add_argument(
-        "--solver", default="scip", type=str.lower, choices=["scip", "gurobi", "cbc"]
-    )
+    solve.add_argument("--policy", type=Path, metavar="P")
+    solve.add_argument("--solver", type=str.lower, choices=["scip", "gurobi", "cbc"])
     solve.add_argument("--seed", default=0, type=seed, metavar="N")
     solve.add_argument("--time-limit", type=_within(float, 0, math.inf), metavar="SECONDS")
     solve.add_argument("--solutions", type=Path, metavar="DIR", help="write DIR/NAME.sol for each")
     solve.add_argument("--json", action="store_true", help="print one JSON object for each file")
+
+    export = commands.add_parser("export", help="write a file's guidance in the solver's formats")
+    export.set_defaults(command=_export)
+    export.add_argument("file", type=Path, metavar="FILE")
+    export.add_argument("--policy", required=True, type=Path, metavar="P")
+    export.add_argument("--out", required=True, type=Path, metavar="DIR")
+
+    commands.add_parser("run", help="run the experiments' workflow, with Snakemake's arguments")
 
     generate = commands.add_parser("generate", help="write random instances as MPS files")
     generate.set_defaults(command=_generate)
@@ -68,39 +91,60 @@ def _refuse(error: object) -> int:
     return 2
 
 
+def _fit(options: argparse.Namespace) -> int:
+    from mipguide.api.fitting import fit, report_path
+
+    out = options.out
+    policy = fit(
+        options.folder, out, options.solver, options.budget, options.cores, options.workdir
+    )
+    print(*policy.verdict(), f"Policy: {out}", f"Report: {report_path(out)}", sep="\n")
+    return 0
+
+
 def _solve(options: argparse.Namespace) -> int:
     """Goes on past a bad file. Exits 2 if there was one, else 1 if a solver failed."""
-    from mipguide.solvers import Limits, solve
-    from mipguide.solvers.files import read_problem, solution_paths, write_solution
+    from mipguide.api.solving import settled, solve
+    from mipguide.solvers.files import solution_paths, write_solution
 
+    policy, solver = settled(options.policy, options.solver)
     outputs = solution_paths(options.files, options.solutions) if options.solutions else {}
     code = 0
     for path in options.files:
         try:
-            problem = read_problem(path)
-            limits = Limits(options.time_limit)
-            run = solve(problem, limits=limits, seed=options.seed, solver=options.solver)
+            result = solve(path, policy, solver, options.seed, options.time_limit)
         except InputError as error:
-            code = _refuse(f"{path}: {error}" if isinstance(error, SolverError) else error)
+            code = _refuse(error)
             continue
-        print(_describe(path, run, options.json), flush=True)
-        if outputs and run.solution is not None:
-            write_solution(problem, run.solution, outputs[path])
-        code = max(code, run.status == "error")
+        print(_describe(result, options.json), flush=True)
+        if outputs and result.values is not None and result.objective is not None:
+            write_solution(result.objective, result.values, outputs[path])
+        code = max(code, result.status == "error")
     return int(code)
 
 
-def _describe(path: Path, run: "Run", as_json: bool) -> str:
+def _describe(result: "Result", as_json: bool) -> str:
     if as_json:
-        fields = ["status", "objective", "bound", "nodes", "seconds", "overhead_seconds"]
-        values = {field: getattr(run, field) for field in fields}
-        return json.dumps({"instance": str(path), **values, "guided": False})
-    parts = [run.status.replace("_", " ")]
-    if run.objective is not None:
-        parts.append(f"objective {run.objective:.10g}")
-    if run.status == "time_limit" and run.bound is not None:
-        parts.append(f"bound {run.bound:.10g}")
-    return f"{path}: {', '.join(parts)}, {run.nodes} nodes, {run.seconds:.2f} s"
+        left_out = {"values"} if result.reason else {"values", "reason"}
+        return json.dumps({k: v for k, v in vars(result).items() if k not in left_out})
+    parts = [result.status.replace("_", " ")]
+    if result.objective is not None:
+        parts.append(f"objective {result.objective:.10g}")
+    if result.status == "time_limit" and result.bound is not None:
+        parts.append(f"bound {result.bound:.10g}")
+    parts += [f"{result.nodes} nodes", f"{result.seconds + result.overhead_seconds:.2f} s"]
+    if result.guided or result.reason:
+        cause = result.reason if result.status == "error" else f"not guided ({result.reason})"
+        parts.append(cause if result.reason else "guided")
+    return f"{result.instance}: {', '.join(parts)}"
+
+
+def _export(options: argparse.Namespace) -> int:
+    from mipguide.policy import Policy
+    from mipguide.policy.export import export
+
+    print(*export(options.file, Policy.load(options.policy), options.out), sep="\n")
+    return 0
 
 
 def _generate(options: argparse.Namespace) -> int:

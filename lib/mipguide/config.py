@@ -16,6 +16,7 @@ from pydantic import (
 
 from mipguide.backdoors.mcts import MctsSettings
 from mipguide.errors import InputError
+from mipguide.fitting.budget import Budget
 from mipguide.instances import GENERATORS, Generator
 from mipguide.instances.miplib import Source
 from mipguide.methods import KINDS, build, method_class
@@ -29,7 +30,7 @@ def _fit_for_paths(name: str) -> str:
     return name
 
 
-TABLES = ["backdoors", "generalisation", "ablation", "cuts"]
+TABLES = ["backdoors", "generalisation", "ablation", "cuts", "policy"]
 Name = Annotated[str, AfterValidator(_fit_for_paths)]
 Seed = Annotated[int, Field(ge=0, lt=1_000_000)]
 Count = Annotated[int, Field(ge=0, le=100_000)]
@@ -53,6 +54,7 @@ class Counts(Settings):
     classifier_validation: Count
     test: Count
     large: Count
+    policy: Count
 
 
 class Shares(Settings):
@@ -62,12 +64,19 @@ class Shares(Settings):
     validation: NonNegativeFloat = 0.15
     classifier_train: NonNegativeFloat = 0.12
     classifier_validation: NonNegativeFloat = 0.03
-    test: float = Field(0.3, gt=0)
+    test: NonNegativeFloat = 0.3
+
+    @model_validator(mode="after")
+    def _something_is_shared(self) -> Self:
+        if not any(self.model_dump().values()):
+            raise ValueError("give at least one split a share")
+        return self
 
 
 class Family(Settings):
     path: Path | None = None
     shares: Shares = Shares()
+    sample: int | None = Field(None, ge=1)
     miplib: dict[Literal["train", "validation", "test", "large"], tuple[Name, ...]] | None = None
     generator: str | None = None
     instances: dict[str, Count] = Field(default_factory=dict)
@@ -111,6 +120,10 @@ class Table(Settings):
     splits: tuple[Literal["test", "large"], ...] = ("test",)
     families: tuple[str, ...] | None = None
     exclude: tuple[str, ...] = ()
+    on_large: tuple[Name, ...] | None = None
+    """With both splits: the methods for the large instances, which then get a mean of their own."""
+    rival: Name | None = None
+    """A method that the others are compared with, as well as with the default."""
 
     def covers(self, family: str) -> bool:
         return family not in self.exclude and (self.families is None or family in self.families)
@@ -125,6 +138,7 @@ class Config(Solving):
     families: dict[str, Annotated[Family, BeforeValidator(lambda values: values or {})]]
     backdoors: Backdoors
     cuts: Cuts
+    policy: Budget
     miplib: Source = Source()
     methods: dict[Name, Values]
     variants: dict[Name, Values]
@@ -162,6 +176,7 @@ class Config(Solving):
         inherited = {
             "size": self.backdoors.size,
             "bags": self.cuts.bags,
+            "solver": self.solver,
             "stand_in": self.solving(cuts=True).solver != "cbc",  # whose cuts cannot be turned off
         }
         fields = method_class(values["kind"], where).model_fields
@@ -179,7 +194,7 @@ class Config(Solving):
             methods.update(reversed(chain.items()))
         return methods
 
-    def table_methods(self, table: str) -> list[str]:
+    def table_methods(self, table: str, split: str = "test") -> list[str]:
         """`default`, then those listed, each followed by its variants."""
         names = ["default"]
 
@@ -189,7 +204,8 @@ class Config(Solving):
                 if values.get("like") == name:
                     add(variant)
 
-        for name in self.tables[table].methods:
+        settings = self.tables[table]
+        for name in (split == "large" and settings.on_large) or settings.methods:
             add(name)
         return list(dict.fromkeys(names))
 
@@ -248,7 +264,11 @@ def _check_references(config: Config) -> None:
             raise InputError(f"variants.{name}: needs a name of its own, and `like: METHOD`")
     for name in config.tables.keys() - TABLES:
         raise InputError(f"tables: {unknown('table', name, TABLES)}")
-    listed = [name for table in config.tables.values() for name in table.methods]
-    config.lineage([*config.methods, *config.variants, *listed, *config.verdicts])
+    listed = [
+        name
+        for table in config.tables.values()
+        for name in (*table.methods, *(table.on_large or ()))
+    ]
     if config.solver == "cbc":
         raise InputError("solver: CBC cannot take branching priorities; for cuts, set cuts.solver")
+    config.lineage([*config.methods, *config.variants, *listed, *config.verdicts])

@@ -8,6 +8,8 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
+Value = bool | int | float | str
+
 
 @dataclass(frozen=True, eq=False)
 class Cuts:
@@ -54,6 +56,8 @@ class Guidance:
     """Whether the solver looks for cuts of its own at the root."""
     tree_separation: bool = True
     """The same, below the root."""
+    settings: Mapping[str, Value] = field(default_factory=dict)
+    """The solver's own parameters, among those in `solvers.spaces`."""
 
     def __bool__(self) -> bool:
         return self != Guidance()

@@ -1,6 +1,7 @@
 """Versioned HDF5 files, written atomically. They hold arrays and text, never code."""
 
 import dataclasses
+import io
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -13,15 +14,18 @@ import numpy as np
 from mipguide.errors import InputError
 
 FORMAT_VERSION = 1
+SCRATCH = ".unfinished-"
 
 
 @contextmanager
 def atomic(path: Path) -> Iterator[Path]:
     """Give a scratch path, with the same extension, that becomes `path` if the block succeeds."""
-    scratch = path.with_name(f".{os.getpid()}.{path.name}")
+    scratch = path.with_name(f"{SCRATCH}{os.getpid()}.{path.name}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         yield scratch
+        with scratch.open("rb") as file:
+            os.fsync(file.fileno())  # or a crash of the machine could leave it empty
         scratch.replace(path)
     except OSError as error:
         raise InputError(f"{path}: cannot write it: {error}") from None
@@ -30,9 +34,13 @@ def atomic(path: Path) -> Iterator[Path]:
             scratch.unlink()
 
 
-def write_text(path: Path, text: str) -> None:
+def write_bytes(path: Path, data: bytes) -> None:
     with atomic(path) as scratch:
-        scratch.write_text(text, encoding="utf-8")
+        scratch.write_bytes(data)
+
+
+def write_text(path: Path, text: str) -> None:
+    write_bytes(path, text.encode(errors="replace"))  # a file's name may not be valid text
 
 
 class Record:
@@ -42,22 +50,29 @@ class Record:
     """
 
     def save(self: Any, path: Path) -> None:
-        with atomic(path) as scratch, h5py.File(scratch, "w") as file:
+        image = io.BytesIO()  # HDF5 does not recover from a full disk, so it never meets one
+        # From format 1.8 on, the headers and attributes have checksums too.
+        with h5py.File(image, "w", libver=("v108", "v108")) as file:
             file.attrs.update(format_version=FORMAT_VERSION, record=type(self).__name__)
             _write(file, {f.name: getattr(self, f.name) for f in dataclasses.fields(self)})
+        write_bytes(path, image.getvalue())
 
     @classmethod
     def load(cls, path: Path) -> Self:
         try:
             with h5py.File(path, "r") as file:
                 values = _read(file)
-        except (OSError, KeyError, RuntimeError) as error:
-            raise InputError(f"{path}: not a readable HDF5 file: {error}") from None
+        except (OSError, KeyError, RuntimeError, ValueError, TypeError) as error:
+            cause = f"not a readable HDF5 file; delete it to make it again ({error})"
+            raise InputError(f"{path}: {cause}") from None
         if (version := values.pop("format_version", 0)) > FORMAT_VERSION:
             raise InputError(f"{path}: format {version} needs a newer mipguide")
         if values.pop("record", None) != cls.__name__:
             raise InputError(f"{path}: does not hold mipguide's {cls.__name__} data")
-        return cls(**values)
+        try:
+            return cls(**values)
+        except TypeError:
+            raise InputError(f"{path}: is damaged; delete it to make it again") from None
 
 
 def _write(group: h5py.Group, values: Mapping[str, Any]) -> None:

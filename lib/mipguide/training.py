@@ -5,13 +5,16 @@ import io
 import math
 import warnings
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
+from mipguide.checkpoints import Checkpoint
 from mipguide.progress import tracked
+from mipguide.store import write_bytes
 
 OPSET = 18
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
@@ -40,15 +43,35 @@ class Standardise(nn.Module):
 
 
 def run_epochs(
-    network: nn.Module, epochs: int, train: Callable[[], float], validate: Callable[[], float]
+    name: str,
+    network: nn.Module,
+    optimiser: torch.optim.Optimizer,
+    epochs: int,
+    train: Callable[[], float],
+    validate: Callable[[], float],
 ) -> dict[str, np.ndarray]:
     """Leave `network` at its lowest validation loss, and give both losses by epoch.
 
-    Where `validate` gives NaN, for lack of data, the training loss decides.
+    Where `validate` gives NaN, for lack of data, the training loss decides. `name` is that of the
+    checkpoint, from which an interrupted training continues to the same result.
     """
+    checkpoint = Checkpoint(f"{name}.pt")
     losses = []
     best, lowest = copy.deepcopy(network.state_dict()), math.inf
-    for _ in tracked(range(epochs), "training"):
+    if checkpoint.saved:
+        weights, moments, random, losses, best, lowest = torch.load(
+            checkpoint.saved, map_location="cpu", weights_only=True
+        )
+        network.load_state_dict(weights)
+        optimiser.load_state_dict(moments)
+        torch.set_rng_state(random)
+
+    def write(path: Path) -> None:
+        state = network.state_dict(), optimiser.state_dict(), torch.get_rng_state()
+        torch.save((*state, losses, best, lowest), image := io.BytesIO())
+        write_bytes(path, image.getvalue())
+
+    for _ in tracked(range(len(losses), epochs), "training"):
         network.train()
         train_loss = train()
         network.eval()
@@ -56,7 +79,9 @@ def run_epochs(
             losses.append((train_loss, loss := validate()))
         if (loss := train_loss if math.isnan(loss) else loss) < lowest:
             best, lowest = copy.deepcopy(network.state_dict()), loss
+        checkpoint.save(write)
     network.load_state_dict(best)
+    network.eval()
     return dict(zip(["train", "validation"], np.array(losses).T, strict=True))
 
 

@@ -1,12 +1,13 @@
 import numpy as np
 import pytest
 
+from mipguide.case import Case
 from mipguide.cuts.bags import sample_bags
 from mipguide.cuts.features import FEATURES
 from mipguide.guidance import Guidance
 from mipguide.instances import GENERATORS
 from mipguide.methods import build
-from mipguide.methods.base import Case, Sample
+from mipguide.methods.base import Sample
 from mipguide.timings import Timings
 
 GOOD = FEATURES.index("parallelism")

@@ -8,9 +8,10 @@ from helpers import config, knapsacks, make_problem
 from mipguide.backdoors.graph import Graph
 from mipguide.backdoors.labels import Branchings
 from mipguide.backdoors.sampling import sample_distinct
+from mipguide.case import Case
 from mipguide.guidance import Guidance
 from mipguide.methods import build
-from mipguide.methods.base import Case, Sample
+from mipguide.methods.base import Sample
 from mipguide.timings import Timings
 
 

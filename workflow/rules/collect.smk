@@ -9,11 +9,11 @@ rule search_backdoors:
         f"{ROOT}/benchmarks/search_backdoors/{{family}}/{{size}}/{{key}}.tsv"
     conda:
         "../envs/mipguide.yaml"
-    threads: min(settings.backdoors.mcts.workers, PHYSICAL_CORES)
+    threads: lambda w: usable(settings.backdoors.mcts.workers)
     resources:
         physical_cores=lambda w, threads: threads,
-        mem_mb=lambda w, threads: 2000 * threads,
-        runtime=lambda w, threads: minutes(
+        mem_mb=lambda w, threads, attempt: 2000 * threads * attempt,
+        runtime=lambda w, threads, attempt: attempt * minutes(
             1,
             (settings.backdoors.mcts.seconds or 3600) * settings.backdoors.mcts.workers / threads,
         ),
@@ -45,8 +45,8 @@ rule time_candidates:
         "../envs/mipguide.yaml"
     resources:
         physical_cores=1,
-        mem_mb=4000,
-        runtime=minutes(1 + settings.backdoors.candidates),
+        mem_mb=growing(4000),
+        runtime=growing(minutes(1 + settings.backdoors.candidates)),
     params:
         version=1,
         ledger=LEDGER,
@@ -75,8 +75,8 @@ rule count_branchings:
         "../envs/mipguide.yaml"
     resources:
         physical_cores=1,
-        mem_mb=4000,
-        runtime=minutes(1),
+        mem_mb=growing(4000),
+        runtime=growing(minutes(1)),
     params:
         version=1,
         ledger=LEDGER,
@@ -101,8 +101,8 @@ rule time_bags:
         "../envs/mipguide.yaml"
     resources:
         physical_cores=1,
-        mem_mb=4000,
-        runtime=minutes(1 + settings.cuts.bags),
+        mem_mb=growing(4000),
+        runtime=growing(minutes(1 + settings.cuts.bags)),
     params:
         version=2,
         ledger=LEDGER,
@@ -130,8 +130,8 @@ rule try_options:
         "../envs/mipguide.yaml"
     resources:
         physical_cores=1,
-        mem_mb=4000,
-        runtime=minutes(2 * settings.cuts.bags * len(settings.seeds.trials)),
+        mem_mb=growing(4000),
+        runtime=growing(minutes(2 * settings.cuts.bags * len(settings.seeds.trials))),
     params:
         version=2,
         ledger=LEDGER,

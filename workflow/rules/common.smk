@@ -1,15 +1,19 @@
+import hashlib
 import json
 import os
+import signal
 import sys
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
 import yaml
 from snakemake.utils import available_cpu_count
 
+from mipguide import launch
 from mipguide.config import TABLES, load
 from mipguide.errors import InputError
+from mipguide.stages import lifetime
 from mipguide.stages.plan import MIPLIB, Plan
 
 
@@ -30,7 +34,7 @@ def plain_errors():
 # The layers are merged here, since Snakemake's own merge would add up their families.
 with plain_errors():
     settings = load(
-        read_yaml(Path(workflow.basedir, "config", "config.yaml")),
+        read_yaml(launch.ROOT / "config" / "config.yaml"),
         *map(read_yaml, workflow.config_settings.configfiles),
         workflow.config_settings.config,
     )
@@ -41,11 +45,23 @@ LEDGER = f"{ROOT}/solves"
 
 # Jobs call `python`, which must be this one even if its environment was never activated.
 os.environ.update(PATH=os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()]))
+os.environ.update({"PYTHONSAFEPATH": "1", lifetime.OWNER: str(os.getpid())})
+if workflow.is_main_process:
+    MEMBERSHIP = lifetime.join(Path("results"))
+
+# The conda environment holds the dependencies. mipguide itself is this very copy.
+if any(method.name == "CONDA" for method in workflow.deployment_settings.deployment_method):
+    link = Path(".snakemake/lib", hashlib.sha256(bytes(launch.PACKAGE)).hexdigest()[:8], "mipguide")
+    link.parent.mkdir(parents=True, exist_ok=True)
+    with suppress(FileExistsError):
+        link.symlink_to(launch.PACKAGE)
+    shell.prefix(f"set -euo pipefail; export PYTHONPATH={link.parent}; ")
 
 # Times mean something only with a core to each process, whatever --cores says. Every job takes
 # some of this resource, since an untimed job disturbs a timed one just as much.
 PHYSICAL_CORES = min(psutil.cpu_count(logical=False) or 1, available_cpu_count())
-if "physical_cores" not in workflow.global_resources:
+CAP_IS_GIVEN = "physical_cores" in workflow.global_resources
+if not CAP_IS_GIVEN and workflow.is_main_process:
     workflow.register_resource("physical_cores", PHYSICAL_CORES)
 
 
@@ -80,7 +96,26 @@ def base_of(wildcards):
 
 
 def methods_of(wildcards):
-    return settings.table_methods(wildcards.table)
+    split = plan.instances[wildcards.family][wildcards.key].split
+    return settings.table_methods(wildcards.table, split)
+
+
+def past_files(wildcards):
+    with plain_errors():
+        return [plan.instance(wildcards.family, key) for key in plan.past(wildcards.family)]
+
+
+def on_cluster():
+    """In the main process, this is known only once the Snakefile has been read."""
+    return workflow.non_local_exec or workflow.remote_exec
+
+
+def usable(cores):
+    return cores if on_cluster() else min(cores, PHYSICAL_CORES)
+
+
+def fit_cores(wildcards=None):
+    return usable(settings.policy.cores or (8 if on_cluster() else PHYSICAL_CORES))
 
 
 def requested_tables():
@@ -98,14 +133,21 @@ def minutes(solves, extra_seconds=0):
     return 5 + int((solves * settings.time_limit + extra_seconds) / 60)
 
 
-def quieten_scheduler():
-    """The limit on submissions leaves a timer running for every finished job.
+def growing(amount):
+    """More on each retry."""
+    return lambda wildcards, attempt: amount * attempt
 
-    After a few hundred jobs they take a fifth of a core from the timed solves, and no option
-    turns them off. Local runs need no such limit.
-    """
+
+def prepare_scheduler():
     if workflow.local_exec:
+        # The limit on submissions leaves a timer running for every finished job. After a few
+        # hundred they take a fifth of a core from the timed solves, and no option turns them off.
         workflow.scheduler.job_rate_limiter = None
+        # Snakemake would wait for its jobs, for hours. They end with it, and resume later.
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    elif not CAP_IS_GIVEN:
+        # The cluster gives each job cores of its own, so its allocation is the cap.
+        workflow.register_resource("physical_cores", 1_000_000)
 
 
 def print_results():

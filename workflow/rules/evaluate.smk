@@ -12,8 +12,8 @@ rule evaluate_instance:
         "../envs/mipguide.yaml"
     resources:
         physical_cores=1,
-        mem_mb=4000,
-        runtime=lambda w: minutes(len(methods_of(w)) * len(settings.seeds.test)),
+        mem_mb=growing(4000),
+        runtime=lambda w, attempt: attempt * minutes(len(methods_of(w)) * len(settings.seeds.test)),
     params:
         version=2,
         ledger=LEDGER,
@@ -22,7 +22,7 @@ rule evaluate_instance:
         seeds=json.dumps(settings.seeds.test),
         names=lambda w: json.dumps(methods_of(w)),
         methods=lambda w: plan.specs(*methods_of(w)),
-        backdoor_size=lambda w: "null" if w.table == "cuts" else settings.backdoors.size,
+        backdoor_size=lambda w: "null" if w.table in ("cuts", "policy") else settings.backdoors.size,
     shell:
         "python -m mipguide.stages evaluate.evaluate --instance {input.instance:q}"
         " --models {input.models:q} --ledger {params.ledger:q} --identity {params.identity:q}"

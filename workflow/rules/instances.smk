@@ -1,6 +1,12 @@
 # A `version` param reruns a costly stage when a change to its code makes old results wrong.
 
 
+# Each takes less time than a cluster needs to start a job.
+localrules:
+    generate_instance,
+    copy_instance,
+
+
 rule generate_instance:
     output:
         f"{ROOT}/instances/{{family}}/{{key}}.mps",
@@ -12,8 +18,8 @@ rule generate_instance:
         "../envs/mipguide.yaml"
     resources:
         physical_cores=1,
-        mem_mb=1000,
-        runtime=10,
+        mem_mb=growing(1000),
+        runtime=growing(10),
     params:
         version=1,
         generator=lambda w: plan.generation(w.family, w.key)["generator"],
@@ -36,8 +42,8 @@ rule copy_instance:
         "../envs/mipguide.yaml"
     resources:
         physical_cores=1,
-        mem_mb=2000,
-        runtime=10,
+        mem_mb=growing(2000),
+        runtime=growing(10),
     params:
         # The key is a hash of the content, so moving or touching the file must rerun nothing.
         # Hence it is no input, and takes `resources`, which keeps Snakemake from tracking it.
@@ -59,7 +65,7 @@ rule fetch_miplib:
         "../envs/mipguide.yaml"
     resources:
         physical_cores=1,
-        mem_mb=4000,
+        mem_mb=growing(4000),
     params:
         instance=lambda w: json.dumps(w.instance),
         # Untracked, as above: where a file came from does not change it.
@@ -82,8 +88,8 @@ rule extract_features:
         "../envs/mipguide.yaml"
     resources:
         physical_cores=1,
-        mem_mb=2000,
-        runtime=minutes(1),
+        mem_mb=growing(2000),
+        runtime=growing(minutes(1)),
     params:
         version=1,
     shell:

@@ -18,7 +18,7 @@ rule gather_runs:
         "../envs/mipguide.yaml"
     resources:
         physical_cores=1,
-        mem_mb=2000,
+        mem_mb=growing(2000),
     params:
         config=lambda w: settings.model_dump_json(),
         requested=lambda w: json.dumps(requested_tables()),
@@ -31,7 +31,7 @@ rule compare_methods:
     input:
         f"{ROOT}/runs.csv",
     output:
-        csv=f"{ROOT}/tables/{{table}}.csv",
+        csv=report(f"{ROOT}/tables/{{table}}.csv", category="Tables", labels={"table": "{table}"}),
         markdown=f"{ROOT}/tables/{{table}}.md",
         latex=f"{ROOT}/tables/{{table}}.tex",
     log:
@@ -42,7 +42,7 @@ rule compare_methods:
         "../envs/mipguide.yaml"
     resources:
         physical_cores=1,
-        mem_mb=2000,
+        mem_mb=growing(2000),
     params:
         config=lambda w: settings.model_dump_json(),
     shell:
@@ -66,7 +66,7 @@ rule describe_data:
         "../envs/mipguide.yaml"
     resources:
         physical_cores=1,
-        mem_mb=2000,
+        mem_mb=growing(2000),
     params:
         config=lambda w: settings.model_dump_json(),
         requested=lambda w: json.dumps(requested_tables()),
@@ -83,7 +83,7 @@ rule write_report:
         tables=plan.table_files(),
         models=plan.used_models(plan.tables()),
     output:
-        page=f"{ROOT}/report.html",
+        page=report(f"{ROOT}/report.html", category="Report", labels={"page": "verdict and plots"}),
         plots=directory(f"{ROOT}/plots"),
     log:
         f"{ROOT}/logs/write_report.log",
@@ -93,7 +93,7 @@ rule write_report:
         "../envs/mipguide.yaml"
     resources:
         physical_cores=1,
-        mem_mb=2000,
+        mem_mb=growing(2000),
     params:
         config=lambda w: settings.model_dump_json(),
     shell:

@@ -11,8 +11,8 @@ rule train_method:
         "../envs/mipguide.yaml"
     resources:
         physical_cores=1,
-        mem_mb=8000,
-        runtime=24 * 60,
+        mem_mb=growing(8000),
+        runtime=growing(24 * 60),
     params:
         version=1,
         method=lambda w: plan.method(w.method).model_dump_json(),

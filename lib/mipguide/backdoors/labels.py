@@ -1,7 +1,7 @@
 """What the solver says of an instance: how long guidance takes, and where it branches."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Self
 
 import numpy as np
 
@@ -21,6 +21,11 @@ class Branchings(Record):
     columns: Ints
     depths: Ints
     remark: str = ""
+
+    @classmethod
+    def of(cls, run: Run) -> Self:
+        columns, depths = np.array(run.branching or [], dtype=np.int64).reshape(-1, 2).T
+        return cls(columns, depths, nothing_to_learn(run))
 
     def shares(self, variables: int, decay: float) -> Floats:
         """How much each variable was branched on, counting `decay ** depth` each time."""

@@ -5,10 +5,12 @@ completes the set at random, and the reward is the tree weight.
 """
 
 import math
+import os
 import time
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import pairwise, takewhile
 from multiprocessing import get_context
 from typing import Self
 
@@ -17,10 +19,13 @@ from pydantic import Field, model_validator
 
 from mipguide.backdoors.sampling import Candidate
 from mipguide.backdoors.tree_weight import Incumbent, TreeWeight
+from mipguide.checkpoints import Checkpoint
+from mipguide.isolation import die_with
 from mipguide.problem import Floats, Ints, Problem
 from mipguide.progress import Progress
 from mipguide.settings import Settings
 from mipguide.solvers.relaxation import Root, root_fractionality
+from mipguide.store import Record
 
 
 class MctsSettings(Settings):
@@ -63,6 +68,19 @@ class State:
         return self.best + exploration * math.sqrt(rarity * spread)
 
 
+@dataclass(frozen=True)
+class Snapshot(Record):
+    """A search so far. Its node cache is not kept, so a resumed search may take other turns."""
+
+    steps: Ints
+    """For each: the actions along its path, padded with -1, and then its candidate."""
+    rewards: Floats
+    gains: Floats
+    counts: Floats
+    rank: Ints
+    seconds: float
+
+
 class Mcts:
     def __init__(
         self, weigh: TreeWeight, actions: Ints, size: int, settings: MctsSettings, seed: list[int]
@@ -74,6 +92,25 @@ class Mcts:
         self.rng = np.random.default_rng(seed)
         self.root = State(frozenset())
         self.weights: dict[Candidate, float] = {}
+        self.steps: list[tuple[int, ...]] = []
+
+    def snapshot(self, seconds: float) -> Snapshot:
+        rewards = np.array([self.weights[step[self.size :]] for step in self.steps])
+        weigh = self.weigh
+        return Snapshot(
+            np.array(self.steps), rewards, weigh.gains, weigh.counts, weigh.rank, seconds
+        )
+
+    def restore(self, saved: Snapshot) -> None:
+        self.weigh.gains, self.weigh.counts, self.weigh.rank = saved.gains, saved.counts, saved.rank
+        self.steps = list(map(tuple, saved.steps.tolist()))
+        self.rng = np.random.default_rng([*self.rng.integers(2**32, size=2), len(self.steps)])
+        for step, reward in zip(self.steps, saved.rewards.tolist(), strict=True):
+            self.weights[step[self.size :]] = reward
+            (state := self.root).back_up(reward)
+            for action in takewhile(lambda action: action >= 0, step[: self.size]):
+                state = state.children.setdefault(action, State(state.variables | {action}))
+                state.back_up(reward)
 
     def step(self) -> float:
         """Select, expand, roll out and back up once."""
@@ -85,6 +122,8 @@ class Mcts:
             self.weights[candidate] = self.weigh(candidate)
         for state in path:
             state.back_up(self.weights[candidate])
+        actions = [min(child.variables - state.variables) for state, child in pairwise(path)]
+        self.steps.append((*actions, *[-1] * (self.size - len(actions)), *candidate))
         return self.weights[candidate]
 
     def _descend(self) -> list[State]:
@@ -132,11 +171,12 @@ def search(
     """
     work = partial(_work, problem, root, incumbent, size, settings, at_least)
     seeds = [[seed, worker] for worker in range(settings.workers)]
+    checkpoints = [Checkpoint(f"worker-{worker}.h5") for worker in range(settings.workers)]
     if min(processes, settings.workers) == 1:
-        results = list(map(work, seeds))
+        results = list(map(work, seeds, checkpoints))
     else:
-        with ProcessPoolExecutor(processes, get_context("spawn")) as pool:
-            results = list(pool.map(work, seeds))
+        with ProcessPoolExecutor(processes, get_context("spawn"), die_with, (os.getpid(),)) as pool:
+            results = list(pool.map(work, seeds, checkpoints))
     weights = {candidate: weight for result in results for candidate, weight in result.items()}
     return dict(sorted(weights.items(), key=lambda item: -item[1]))
 
@@ -149,6 +189,7 @@ def _work(
     settings: MctsSettings,
     at_least: int,
     seed: list[int],
+    checkpoint: Checkpoint,
 ) -> dict[Candidate, float]:
     started = time.process_time()
     seconds, evaluations = settings.seconds or math.inf, settings.evaluations or math.inf
@@ -156,15 +197,22 @@ def _work(
     if len(actions) == 0:
         return {}
     weigh = TreeWeight(problem, root, incumbent)
-    weigh.strong_branch(actions, deadline=started + seconds / 4)
     mcts = Mcts(weigh, actions, size, settings, seed)
+    if checkpoint.saved:
+        mcts.restore(saved := Snapshot.load(checkpoint.saved))
+        started -= saved.seconds
+    else:
+        weigh.strong_branch(actions, deadline=started + seconds / 4)
+        mcts.step()
     possible = math.comb(len(actions), mcts.size)
     progress = Progress("MCTS")
     while True:
-        mcts.step()
         found = len(mcts.weights)
         spent = max(mcts.root.visits / evaluations, (time.process_time() - started) / seconds)
         good_enough = mcts.root.best >= settings.stop_reward and found >= at_least
-        if spent >= 1 or good_enough or found == possible:
+        done = spent >= 1 or good_enough or found == possible
+        checkpoint.save(lambda path: mcts.snapshot(time.process_time() - started).save(path), done)
+        if done:
             return mcts.weights
         progress.update(spent)
+        mcts.step()

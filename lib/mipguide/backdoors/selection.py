@@ -1,9 +1,10 @@
 """From a score for each variable to branching priorities."""
 
+from itertools import accumulate, pairwise
 from typing import Annotated, Literal
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, PositiveInt
 
 from mipguide.backdoors.sampling import Candidate
 from mipguide.guidance import Guidance
@@ -11,6 +12,8 @@ from mipguide.problem import Problem
 
 Size = Annotated[int, Field(ge=1)] | Literal["all"]
 """How many variables make a backdoor; "all" ranks every integer variable instead."""
+Tiers = Annotated[tuple[PositiveInt, ...], Field(min_length=1)] | Literal["all"]
+"""The size of each tier, first to last; "all" gives every variable a tier of its own."""
 
 
 def backdoor(problem: Problem, candidate: Candidate) -> Guidance:
@@ -24,3 +27,10 @@ def greedy(problem: Problem, scores: np.ndarray, size: Size) -> Guidance:
     if size == "all":
         return Guidance.from_tiers([problem.names[column]] for column in ranking)
     return backdoor(problem, tuple(ranking[:size]))
+
+
+def in_tiers(ranked: Guidance, sizes: Tiers) -> Guidance:
+    if sizes == "all":
+        return ranked
+    ranking = sorted(ranked.priorities, key=lambda name: -ranked.priorities[name])
+    return Guidance.from_tiers(ranking[a:b] for a, b in pairwise([0, *accumulate(sizes)]))

@@ -34,7 +34,6 @@ def fit(
     if not train:
         return Model()
     torch.manual_seed(seed)
-    rng = np.random.default_rng(seed)
     network = Gat(
         [example.graph for example in train],
         features=None if settings.degree_features else PAPER_FEATURES,
@@ -49,7 +48,7 @@ def fit(
     batches = min(math.ceil(passes / settings.batch_size), len(train))
 
     def epoch() -> float:
-        order = np.array_split(rng.permutation(len(train)), batches)
+        order = np.array_split(torch.randperm(len(train)).numpy(), batches)
         losses = [
             len(batch) * step(network, optimiser, [train[i] for i in batch]) for batch in order
         ]
@@ -59,7 +58,7 @@ def fit(
         losses = [loss_of(network, example).item() for example in validation]
         return float(np.mean(losses)) if losses else math.nan
 
-    history = training.run_epochs(network, settings.epochs, epoch, validate)
+    history = training.run_epochs("gat", network, optimiser, settings.epochs, epoch, validate)
     return Model(export(network, train[0].graph), history)
 
 

@@ -52,8 +52,8 @@ class TreeWeight:
         self._integers = np.flatnonzero(reduced.integer)
         # Only an optimal incumbent rules out that an LP below the cutoff is integral.
         self._may_round = unlocked(reduced) & (incumbent is not None and incumbent.optimal)
-        self._gains = np.zeros((2, reduced.columns))
-        self._counts = np.zeros((2, reduced.columns))
+        self.gains = np.zeros((2, reduced.columns))
+        self.counts = np.zeros((2, reduced.columns))
         self._cache: OrderedDict[frozenset, Node | None] = OrderedDict()
         self._capacity = max(CACHED_VALUES // (2 * reduced.columns + reduced.rows + 200), 100)
         self._lp = Relaxation(reduced)
@@ -78,7 +78,7 @@ class TreeWeight:
 
     def pseudocost_scores(self) -> Floats:
         """The product of each variable's mean down and up gain in the bound, so far."""
-        means = self._gains / np.maximum(self._counts, 1)
+        means = self.gains / np.maximum(self.counts, 1)
         floor = 1e-3 * means.max(initial=0)  # one side often gains nothing
         scores = np.zeros(len(self.rank))
         scores[self.kept] = np.maximum(means, floor).prod(axis=0)
@@ -120,8 +120,8 @@ class TreeWeight:
             self._cache.popitem(last=False)
         gain = (self._cutoff if child is None else child.value) - parent.value
         if math.isfinite(gain):
-            self._gains[side, column] += gain
-            self._counts[side, column] += 1
+            self.gains[side, column] += gain
+            self.counts[side, column] += 1
         return child
 
     def _solve(self, bounds: Bounds, start: Basis | None) -> Node | None:

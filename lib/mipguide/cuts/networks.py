@@ -166,7 +166,7 @@ def _train(
     def validate() -> float:
         return loss(*map(_tensor, validation)).item() if len(validation.labels) else math.nan
 
-    return run_epochs(network, schedule.epochs, epoch, validate)
+    return run_epochs(loss.__name__, network, optimiser, schedule.epochs, epoch, validate)
 
 
 def _tensor(values: Floats) -> Tensor:

@@ -1,9 +1,11 @@
-"""Tables as CSV, Markdown and LaTeX. In each, a user's names stay plain text."""
+"""Tables as CSV, Markdown, LaTeX and HTML. In each, a user's names stay plain text."""
 
 import re
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
+from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from mipguide.store import write_text
 
@@ -47,3 +49,9 @@ def write_table(table: pd.DataFrame, shown: pd.DataFrame, path: Path) -> None:
     write_text(path.with_suffix(".md"), markdown(shown))
     write_text(path.with_suffix(".tex"), latex(shown))
     write_csv(table, path)
+
+
+def page(template: str, **context: Any) -> str:
+    loader = PackageLoader("mipguide.evaluation")
+    environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
+    return environment.get_template(template).render(**context)

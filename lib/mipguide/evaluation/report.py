@@ -6,12 +6,13 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pandas as pd
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from matplotlib.figure import Figure
 
 from mipguide.evaluation import metrics, paper, tables
+from mipguide.evaluation.formats import page
 
 TITLES = {
+    "policy": "Settings, priorities and cuts fitted together",
     "backdoors": "Unseen instances of the training size (Table 2)",
     "generalisation": "Trained on small, tested on large (Table 3)",
     "ablation": "MCTS against sampling, contrastive against ranking loss (Table 4)",
@@ -25,8 +26,9 @@ BRANCHING = ["backdoors", "generalisation", "ablation"]
 def verdicts(
     results: Mapping[str, pd.DataFrame], methods: Sequence[str], solvers: Mapping[str, str]
 ) -> list[dict[str, Any]]:
-    """From each paper's first table. `methods` is fixed beforehand, never picked by result."""
-    names = [*[name for name in BRANCHING if name in results][:1], *{"cuts"} & set(results)]
+    """From the policy's table and each paper's first. `methods` is never picked by result."""
+    branching = [name for name in BRANCHING if name in results][:1]
+    names = [name for name in ("policy", *branching, "cuts") if name in results]
     table = pd.concat(results[name].assign(solver=solvers[name]) for name in names)
     return [
         {
@@ -66,10 +68,12 @@ def render(
         for name, table in results.items()
         if len(table)
     ]
-    loader = PackageLoader("mipguide.evaluation", "")
-    environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
-    return environment.get_template("report.html").render(
-        verdicts=verdicts(results, methods, solvers), sections=sections, images=images, **context
+    return page(
+        "report.html",
+        verdicts=verdicts(results, methods, solvers),
+        sections=sections,
+        images=images,
+        **context,
     )
 
 

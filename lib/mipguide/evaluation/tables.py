@@ -19,12 +19,14 @@ CUT_PAPER_METHODS = [
 ]
 
 
-def comparison(runs: pd.DataFrame, methods: Sequence[str], shift: float) -> pd.DataFrame:
+def comparison(
+    runs: pd.DataFrame, methods: Sequence[str], shift: float, against: str = "default"
+) -> pd.DataFrame:
     """Each method against `default`, for each family of one split: Tables 2, 3 and 4."""
     rows = []
     speedups = defaultdict(list)
     for seed, (family, group) in enumerate(runs.groupby("family", sort=False)):
-        default = group[group["method"] == "default"]
+        default = group[group["method"] == against]
         baseline = metrics.per_instance(default, shift)
         for method in methods:
             own = group[group["method"] == method]
@@ -63,6 +65,12 @@ def comparison(runs: pd.DataFrame, methods: Sequence[str], shift: float) -> pd.D
         for m in methods
     ]
     return pd.DataFrame(rows)
+
+
+def over(rival: str, runs: pd.DataFrame, methods: Sequence[str], shift: float) -> pd.DataFrame:
+    """Each method's speed-up over another than the default."""
+    table = comparison(runs, methods, shift, rival).filter(regex="^(family|method|speedup)")
+    return table.rename(columns=lambda name: name.replace("speedup", f"over_{rival}"))
 
 
 def normalised_times(runs: pd.DataFrame) -> pd.DataFrame:
@@ -111,10 +119,10 @@ def number(value: float) -> str:
     return "" if pd.isna(value) else f"{value:,.0f}" if value >= 100 else f"{value:.2f}"
 
 
-def interval(row: pd.Series) -> str:
-    if pd.isna(row["speedup_low"]):
+def interval(row: pd.Series, of: str = "speedup") -> str:
+    if pd.isna(row[f"{of}_low"]):
         return "too few instances"
-    return f"{row['speedup_low']:.2f}–{row['speedup_high']:.2f}"
+    return f"{row[f'{of}_low']:.2f}–{row[f'{of}_high']:.2f}"
 
 
 def shown(table: pd.DataFrame) -> pd.DataFrame:
@@ -122,6 +130,8 @@ def shown(table: pd.DataFrame) -> pd.DataFrame:
     if "speedup" not in table:
         cells = table.map(lambda cell: number(cell) if isinstance(cell, float) else str(cell))
         return cells.rename(columns=lambda name: name.replace("_", " "))
+
+    rivals = [name for name in table if name.startswith("over_") and f"{name}_low" in table]
 
     def cells_of(row: pd.Series) -> dict[str, str]:
         is_default = row["method"] == "default"
@@ -139,6 +149,12 @@ def shown(table: pd.DataFrame) -> pd.DataFrame:
             **score,
             "speed-up": f"{row['speedup']:.2f}×",
             "95% interval": "" if is_default else interval(row),
+            **{
+                of.replace("_", " ", 1): ""
+                if pd.isna(row[of])
+                else f"{row[of]:.2f}× ({interval(row, of)})"
+                for of in rivals
+            },
             "mean s": with_gain("mean"),
             "std": number(row["std"]),
             "25%": number(row["q25"]),

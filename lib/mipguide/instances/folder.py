@@ -1,18 +1,26 @@
 """A user's folder of MPS and LP files, split by content.
 
 A file's split depends on its text alone. So adding, renaming or compressing files never
-reshuffles the others, and a copy can never land on both sides of a split.
+reshuffles the others. Files that hold the same model count once, so none is on both sides.
 """
 
 import hashlib
-from collections.abc import Mapping
+import json
+import os
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from mipguide.errors import InputError
-from mipguide.solvers.files import file_format, text_chunks
+from mipguide.progress import tracked
+from mipguide.solvers.files import file_format, read_problem, text_chunks
+from mipguide.store import write_text
+
+MAX_FILES = 100_000
 
 
 class File(NamedTuple):
@@ -21,19 +29,41 @@ class File(NamedTuple):
     digest: str
 
 
-def list_files(folder: Path) -> list[File]:
-    """Each distinct instance below `folder`, once. Hidden files and other types are passed over."""
+def list_files(
+    folder: Path, index: Path | None = None, skip: Path | None = None, most: int | None = None
+) -> list[File]:
+    """Each distinct instance below `folder` once, up to `most`, in the order of their digests.
+
+    Hidden files, other types and all below `skip` are passed over. `index` remembers what was
+    found, so that only new and changed files are read again.
+    """
     if not folder.is_dir():
         raise InputError(f"{folder}: no such folder")
-    files: dict[str, File] = {}
-    for path in sorted(folder.rglob("*")):
-        name = path.relative_to(folder)
-        hidden = any(part.startswith(".") for part in name.parts)
-        if file_format(path) and not hidden and not path.is_dir():
-            digest = _digest(path)
-            files.setdefault(digest, File(path, name.as_posix(), digest))
-    if not files:
+    paths = sorted(islice(_walk(folder, skip), MAX_FILES + 1))
+    if not paths:
         raise InputError(f"{folder}: holds no .mps, .lp, .mps.gz or .lp.gz files")
+    if len(paths) > MAX_FILES:
+        raise InputError(f"{folder}: over the limit of {MAX_FILES:,} instance files")
+    known: dict[str, str] = {}
+    with suppress(OSError, ValueError):
+        known = json.loads(index.read_bytes()) if index else {}
+    found: dict[str, str] = {}
+
+    def remembered(key: str, work: Callable[[Path], str], path: Path) -> str:
+        found[key] = found.get(key) or known.get(key) or work(path)
+        return found[key]
+
+    listed = [
+        File(path, path.relative_to(folder).as_posix(), remembered(_stamp(path), _digest, path))
+        for path in paths
+    ]
+    files: dict[str, File] = {}
+    for file in tracked(sorted(listed, key=lambda file: file.digest), f"reading {folder}"):
+        files.setdefault(remembered(file.digest, _identity, file.path), file)
+        if len(files) == most:
+            break
+    if index and found != known:
+        write_text(index, json.dumps(found))
     return list(files.values())
 
 
@@ -48,3 +78,32 @@ def _digest(path: Path) -> str:
     for chunk in text_chunks(path):
         digest.update(chunk.replace(b"\r", b""))
     return digest.hexdigest()[:16]
+
+
+def _walk(folder: Path, skip: Path | None) -> Iterator[Path]:
+    skipped = skip and skip.resolve()
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [f for f in folders if f[0] != "." and Path(parent, f).resolve() != skipped]
+        paths = (Path(parent, name) for name in names if name[0] != ".")
+        yield from filter(file_format, paths)
+
+
+def _stamp(path: Path) -> str:
+    try:
+        status = path.stat()
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    return f"{path} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
+def _identity(path: Path) -> str:
+    """The same for one model under any title, in either format, and in any order."""
+    problem = read_problem(path)
+    order = np.argsort(problem.names)
+    matrix = problem.matrix[:, order].astype(np.float32).sorted_indices()
+    sums = matrix @ np.random.default_rng(0).random(problem.columns)
+    rows = np.array([[*sums, *-sums], [*problem.row_upper, *-problem.row_lower]])
+    rows = rows[:, np.isfinite(rows[1])]
+    columns = problem.sign * problem.cost, problem.lower, problem.upper, problem.integer
+    values = np.concatenate([*rows[:, np.lexsort(rows)], *(part[order] for part in columns)])
+    return hashlib.sha256(values.astype(np.float32) + np.float32(0)).hexdigest()[:16]  # no -0

@@ -9,10 +9,10 @@ from typing import Annotated
 
 from pydantic import Field
 
+from mipguide.case import Case
 from mipguide.cuts.bags import count_of
 from mipguide.cuts.selection import diverse
 from mipguide.guidance import Cuts, Guidance
-from mipguide.methods.base import Case
 from mipguide.methods.choice import Choice
 
 

@@ -1,50 +1,16 @@
 """The method interface. A method's fields are its config keys."""
 
-import importlib
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
-from functools import cached_property
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, ClassVar, Literal, NamedTuple
 
-import numpy as np
 from pydantic import Field
 
-from mipguide.backdoors.graph import Graph
-from mipguide.cuts.features import features, standardised
-from mipguide.cuts.pool import Pool, generate
+from mipguide.case import Case, Guide, load_separators
 from mipguide.guidance import Guidance
 from mipguide.model import Model
-from mipguide.problem import Floats, Problem
 from mipguide.settings import Settings
-from mipguide.solvers.relaxation import Relaxation, root_fractionality
-
-
-class Case:
-    """A problem to guide once. A method and its bases share what is worked out about it."""
-
-    def __init__(self, problem: Problem, seed: int = 0) -> None:
-        self.problem = problem
-        # The same for every method, so that a refinement sees the very guidance its base gave.
-        self.rng = np.random.default_rng([seed, int(problem.digest[:16], 16)])
-
-    @cached_property
-    def graph(self) -> Graph:
-        return Graph.of(self.problem)
-
-    @cached_property
-    def fractionality(self) -> Floats:
-        return root_fractionality(self.problem, Relaxation(self.problem).root())
-
-    @cached_property
-    def pool(self) -> Pool:
-        return generate(self.problem)
-
-    @cached_property
-    def cut_features(self) -> Floats:
-        return standardised(features(self.problem, self.pool))
-
-
-Guide = Callable[[Case], Guidance]
 
 
 class Sample(NamedTuple):
@@ -69,6 +35,13 @@ class Method(Settings):
         Both are empty for other methods. All of this call is timed as overhead.
         """
 
+    def file(self, name: str) -> str | None:
+        """What the method of this name needs from its family's `models` folder."""
+        return None
+
+    def load(self, file: Path | None, base: Guide | None) -> Guide:
+        return self.ready(Model.load(file) if file else None, base)
+
     def ready(self, model: Model | None = None, base: Guide | None = None) -> Guide:
         """Bind what was learned. A method that had nothing to learn from gives no guidance."""
         model = model or Model()
@@ -78,13 +51,16 @@ class Method(Settings):
         if model.network.size:
             _ = model.session
         if self.uses_cuts:
-            importlib.import_module("mipguide.solvers.cgl")
+            load_separators()
         return lambda case: self.guide(case, model, base(case) if base else Guidance())
 
 
 class Learned(Method):
     splits: ClassVar[tuple[Sequence[str], Sequence[str]]] = ["train"], ["validation"]
     """Whose labelled instances `train` receives."""
+
+    def file(self, name: str) -> str:
+        return f"{name}.h5"
 
     @property
     @abstractmethod

@@ -6,8 +6,9 @@ from collections.abc import Sized
 import numpy as np
 from pydantic import Field
 
+from mipguide.case import Case, Guide
 from mipguide.guidance import Guidance
-from mipguide.methods.base import Case, Guide, Refinement, Sample
+from mipguide.methods.base import Refinement, Sample
 from mipguide.model import Model
 
 

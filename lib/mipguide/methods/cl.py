@@ -9,8 +9,9 @@ from pydantic import Field
 from mipguide.backdoors.labels import Negatives, contrast
 from mipguide.backdoors.selection import greedy
 from mipguide.backdoors.settings import Training
+from mipguide.case import Case
 from mipguide.guidance import Guidance
-from mipguide.methods.base import Case, FromCandidates, Sample
+from mipguide.methods.base import FromCandidates, Sample
 from mipguide.model import Model
 
 

@@ -5,8 +5,9 @@ from functools import partial
 from pydantic import Field
 
 from mipguide.backdoors.settings import Training
+from mipguide.case import Case
 from mipguide.guidance import Guidance
-from mipguide.methods.base import Case, Refinement, Sample
+from mipguide.methods.base import Refinement, Sample
 from mipguide.model import Model
 
 

@@ -2,9 +2,10 @@
 
 from pydantic import Field
 
+from mipguide.case import Case, Guide
 from mipguide.cuts.bags import epsilon_greedy, sample_bags
 from mipguide.guidance import Guidance
-from mipguide.methods.base import Case, Guide, Refinement
+from mipguide.methods.base import Refinement
 from mipguide.methods.cut_ranking_start import CutRankingStart
 from mipguide.model import Model
 

@@ -4,8 +4,8 @@ from typing import Literal
 
 import numpy as np
 
+from mipguide.case import Case
 from mipguide.cuts.features import FEATURES
-from mipguide.methods.base import Case
 from mipguide.methods.selectors import CutSelector
 from mipguide.model import Model
 

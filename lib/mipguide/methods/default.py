@@ -1,7 +1,8 @@
 """Control: the solver as it comes."""
 
+from mipguide.case import Case
 from mipguide.guidance import Guidance
-from mipguide.methods.base import Case, Method
+from mipguide.methods.base import Method
 from mipguide.model import Model
 
 

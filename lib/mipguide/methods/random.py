@@ -1,8 +1,9 @@
 """Control: variables drawn uniformly among those that are fractional in the root LP."""
 
 from mipguide.backdoors.selection import Size, greedy
+from mipguide.case import Case
 from mipguide.guidance import Guidance
-from mipguide.methods.base import Case, Method
+from mipguide.methods.base import Method
 from mipguide.model import Model
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mipguide.methods.base import Case
+from mipguide.case import Case
 from mipguide.methods.selectors import CutSelector
 from mipguide.model import Model
 

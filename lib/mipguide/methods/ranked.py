@@ -4,17 +4,12 @@ Within a tier the solver chooses as usual. Small tiers spare it strong branching
 leave it room to correct the ranking.
 """
 
-from itertools import accumulate, pairwise
-from typing import Annotated, Literal
+from pydantic import Field
 
-from pydantic import Field, PositiveInt
-
+from mipguide.backdoors.selection import Tiers, in_tiers
+from mipguide.case import Case
 from mipguide.guidance import Guidance
-from mipguide.methods.base import Case
 from mipguide.methods.choice import Choice
-
-Tiers = Annotated[tuple[PositiveInt, ...], Field(min_length=1)] | Literal["all"]
-"""The size of each tier, first to last; "all" gives every variable a tier of its own."""
 
 
 class Ranked(Choice):
@@ -30,10 +25,7 @@ class Ranked(Choice):
         return f"tiers {self.tiers[choice]}"
 
     def option(self, choice: int, case: Case, proposal: Guidance) -> Guidance:
-        if (sizes := self.tiers[choice]) == "all":
-            return proposal
-        ranking = sorted(proposal.priorities, key=lambda name: -proposal.priorities[name])
-        return Guidance.from_tiers(ranking[a:b] for a, b in pairwise([0, *accumulate(sizes)]))
+        return in_tiers(proposal, self.tiers[choice])
 
 
 METHOD = Ranked

@@ -9,8 +9,9 @@ from pydantic import Field
 
 from mipguide.backdoors.selection import greedy
 from mipguide.backdoors.settings import Training
+from mipguide.case import Case
 from mipguide.guidance import Guidance
-from mipguide.methods.base import Case, Learned, Sample
+from mipguide.methods.base import Learned, Sample
 from mipguide.model import Model
 
 

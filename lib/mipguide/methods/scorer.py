@@ -7,8 +7,9 @@ from pydantic import Field
 from mipguide.backdoors.sampling import sample_distinct
 from mipguide.backdoors.selection import backdoor
 from mipguide.backdoors.settings import Training
+from mipguide.case import Case
 from mipguide.guidance import Guidance
-from mipguide.methods.base import Case, FromCandidates, Sample
+from mipguide.methods.base import FromCandidates, Sample
 from mipguide.model import Model
 
 

@@ -5,9 +5,10 @@ from abc import abstractmethod
 import numpy as np
 from pydantic import Field
 
+from mipguide.case import Case
 from mipguide.cuts.selection import top
 from mipguide.guidance import Guidance
-from mipguide.methods.base import Case, Learned, Method
+from mipguide.methods.base import Learned, Method
 from mipguide.model import Model
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import ClassVar, Literal
 
 from mipguide.errors import SolverError
-from mipguide.guidance import Cuts
+from mipguide.guidance import Cuts, Guidance, Value
 from mipguide.problem import Floats, Problem
 
 Status = Literal[
@@ -36,6 +36,8 @@ class Run:
     solver_version: str
     overhead_seconds: float = 0.0
     """Spent on making the guidance: features, inference, sampling."""
+    fault: str = ""
+    """What went wrong, if the status is `error`."""
     solution: Floats | None = field(default=None, repr=False, compare=False)
     branching: Branching | None = field(default=None, repr=False, compare=False)
 
@@ -48,8 +50,9 @@ def has_no_optimum(run: Run) -> str:
 class Solver(AbstractContextManager["Solver"], ABC):
     """A problem loaded into a solver, for one solve. Leaving the context frees it."""
 
-    drops_cuts: ClassVar[bool] = False
-    """Whether it has `add_cuts`. If not, cuts become rows of the problem like any other."""
+    problem: Problem
+    takes_cuts: ClassVar[bool] = True
+    """If not, cuts are loaded as rows of the problem."""
 
     @abstractmethod
     def __init__(self, problem: Problem, limits: Limits, seed: int) -> None: ...
@@ -58,13 +61,26 @@ class Solver(AbstractContextManager["Solver"], ABC):
     @abstractmethod
     def version() -> str: ...
 
+    def take(self, guidance: Guidance) -> None:
+        if guidance.priorities:
+            self.prioritise(guidance.priorities)
+        if guidance.cuts and self.takes_cuts:
+            self.add_cuts(guidance.cuts)
+        if not (guidance.root_separation and guidance.tree_separation):
+            self.limit_separation(guidance.root_separation, guidance.tree_separation)
+        for name, value in guidance.settings.items():
+            self.configure(name, value)
+
+    def configure(self, name: str, value: Value) -> None:
+        """A parameter that this version of the solver lacks is passed over."""
+        raise NotImplementedError
+
     def prioritise(self, priorities: Mapping[str, int]) -> None:
         raise SolverError(
             f"{type(self).__name__.upper()} cannot take branching priorities; use scip or gurobi"
         )
 
     def add_cuts(self, cuts: Cuts) -> None:
-        """Into the root LP, as rows that the solver may drop again and need never check."""
         raise NotImplementedError
 
     def limit_separation(self, root: bool, tree: bool) -> None:

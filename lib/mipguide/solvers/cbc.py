@@ -20,6 +20,8 @@ STATUS: dict[str, Status] = {
 
 
 class Cbc(Solver):
+    takes_cuts = False
+
     def __init__(self, problem: Problem, limits: Limits, seed: int) -> None:
         self.problem = problem
         columns = problem.columns

@@ -1,11 +1,14 @@
 """MPS and LP files, read and written by HiGHS, which hands over whole arrays."""
 
 import codecs
+import dataclasses
 import gzip
+import mmap
 import re
 import tempfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 import highspy
@@ -13,16 +16,19 @@ import numpy as np
 from scipy.sparse import csc_array
 
 from mipguide.errors import InputError
-from mipguide.problem import Floats, Problem
+from mipguide.problem import Problem
 from mipguide.store import atomic, write_text
 
 MAX_BYTES = 4 * 2**30
 """Of text, after decompression: about a hundred million nonzeros."""
+CHUNKS_BEFORE_MEASURING = 64
+"""Of 1 MiB. A longer file is measured before any more of it is stored."""
 EXTENSION = re.compile(r"\.(mps|lp)(\.gz)?$", re.IGNORECASE)
 END = {"mps": "ENDATA", "lp": "End"}
 Kind = highspy.HighsVarType
 LOSSES = re.compile(r"ignored$|same name|not defined|too large", re.IGNORECASE)
 """HiGHS's warnings that it read something other than what the file says."""
+REPEATED = re.compile(r'duplicate nonzero \S+ in row "|ignored \d+ undefined rows 0')
 
 
 def file_format(path: Path) -> str | None:
@@ -32,14 +38,17 @@ def file_format(path: Path) -> str | None:
 
 def text_chunks(path: Path) -> Iterator[bytes]:
     """The file's text, decompressed."""
-    size = 0
+    opened = partial(gzip.open if path.suffix.lower() == ".gz" else open, path, "rb")
     try:
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-            while chunk := file.read(2**20):
-                chunk = chunk if size else chunk.removeprefix(codecs.BOM_UTF8)
-                if (size := size + len(chunk)) > MAX_BYTES:
-                    raise InputError(f"{path}: over the limit of {MAX_BYTES >> 30} GiB of text")
-                yield chunk
+        with opened() as file:
+            for count, chunk in enumerate(iter(partial(file.read, 2**20), b"")):
+                if count == CHUNKS_BEFORE_MEASURING:
+                    with opened() as ahead:
+                        ahead.seek(MAX_BYTES)
+                        if ahead.read(1):
+                            limit = f"{MAX_BYTES >> 30} GiB of text"
+                            raise InputError(f"{path}: over the limit of {limit}")
+                yield chunk if count else chunk.removeprefix(codecs.BOM_UTF8)
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
 
@@ -48,27 +57,56 @@ def read_problem(path: Path) -> Problem:
     """Read an MPS or LP file, plain or gzipped, or say what it holds that a `Problem` cannot."""
     if (extension := file_format(path)) is None:
         raise InputError(f"{path}: not an .mps, .lp, .mps.gz or .lp.gz file")
+    try:
+        with tempfile.TemporaryDirectory() as folder:
+            # A plain copy: HiGHS wants lower-case extensions, and reads a cut-off archive silently.
+            copy = Path(folder, f"problem.{extension}")
+            with copy.open("wb") as file:
+                file.writelines(text_chunks(path))
+            _check_end(copy)
+            return _read(copy)
+    except ValueError as error:
+        raise InputError(f"{path}: {error}") from None
+    except OSError as error:
+        raise InputError(f"{path}: cannot unpack it in {tempfile.gettempdir()}: {error}") from None
+
+
+def _check_end(path: Path) -> None:
+    """HiGHS reads a file that stops early, and ignores whatever follows an ENDATA."""
+    last = END[path.suffix[1:]]
+    missing = ValueError(f"empty, cut off or not text: no {last} line")
+    if not path.stat().st_size:
+        raise missing
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as text:
+        end = text.find(b"\nENDATA")
+        if end >= 0 and re.compile(rb"\n[ \t]*[A-Za-z]").search(text, end + 1):
+            raise ValueError("goes on after ENDATA, with a second model or a quadratic part")
+        if not re.search(rb"(?im)(^|\s)%b\s*(\\.*)?$" % last.encode(), text[-(2**20) :]):
+            raise missing
+
+
+def _read(path: Path) -> Problem:
     highs = highspy.Highs()
     highs.setOptionValue("log_to_console", False)
     highs.setOptionValue("small_matrix_value", 1e-12)  # its lowest
     log: list[str] = []
     highs.cbLogging.subscribe(lambda event: log.append(event.message.splitlines()[0].strip()))
-    with tempfile.TemporaryDirectory() as folder:
-        # A plain copy: HiGHS wants lower-case extensions, and reads a cut-off archive in silence.
-        copy = Path(folder, f"problem.{extension}")
-        with copy.open("w+b") as file:
-            file.writelines(text_chunks(path))
-            file.seek(max(0, file.tell() - 2**20))
-            if not re.search(rb"(?im)(^|\s)%b\s*(\\.*)?$" % END[extension].encode(), file.read()):
-                raise InputError(f"{path}: empty, cut off or not text: no {END[extension]} line")
-        failed = highs.readModel(str(copy)) == highspy.HighsStatus.kError
+    failed = highs.readModel(str(path)) == highspy.HighsStatus.kError
     faults = [line for line in log if line.startswith("ERROR") or LOSSES.search(line)]
+    others = [line for line in faults if not REPEATED.search(line)]
+    if failed or others:
+        raise ValueError(others[0].partition(":")[2].strip() if others else "cannot be read")
+    problem = _problem(highs)
+    if not faults:
+        return problem
+    # Repeated coefficients add up, as in SCIP and Gurobi. HiGHS keeps only the first.
+    from mipguide.solvers.scip_live import matrix_in
+
     try:
-        if failed or faults:
-            raise ValueError(faults[0].partition(":")[2].strip() if faults else "cannot be read")
-        return _problem(highs)
-    except ValueError as error:
-        raise InputError(f"{path}: {error}") from None
+        matrix = matrix_in(path, highs.getLp().row_names_, problem.names)
+    except (OSError, KeyError):
+        raise ValueError(faults[0].partition(":")[2].strip()) from None
+    return dataclasses.replace(problem, matrix=matrix)
 
 
 def _problem(highs: highspy.Highs) -> Problem:
@@ -115,6 +153,10 @@ def write_problem(problem: Problem, path: Path) -> None:
     with atomic(path) as scratch:
         if highs.writeModel(str(scratch)) == highspy.HighsStatus.kError:
             raise OSError("HiGHS could not open it")
+        try:
+            _check_end(scratch)
+        except ValueError:  # HiGHS does not notice
+            raise OSError("the disk is full") from None
 
 
 def solution_paths(instances: Sequence[Path], folder: Path) -> dict[Path, Path]:
@@ -127,7 +169,7 @@ def solution_paths(instances: Sequence[Path], folder: Path) -> dict[Path, Path]:
     return {path: output for output, path in owners.items()}
 
 
-def write_solution(problem: Problem, x: Floats, path: Path) -> None:
+def write_solution(objective: float, values: Mapping[str, float], path: Path) -> None:
     """MIPLIB's format: the objective, then each variable's name and value."""
-    lines = [("=obj=", problem.objective(x)), *zip(problem.names, x.tolist(), strict=True)]
+    lines = [("=obj=", objective), *values.items()]
     write_text(path, "".join(f"{name} {value!r}\n" for name, value in lines))

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import numpy as np
 
 from mipguide.errors import SolverError
+from mipguide.guidance import Cuts, Value
 from mipguide.problem import Floats, Problem
 from mipguide.solvers.base import Limits, Solver, Status
 
@@ -65,6 +66,13 @@ class Gurobi(Solver):
 
     def prioritise(self, priorities: Mapping[str, int]) -> None:
         self.x.BranchPriority = np.array([priorities.get(name, 0) for name in self.problem.names])
+
+    def configure(self, name: str, value: Value) -> None:
+        self.model.setParam(name, value)
+
+    def add_cuts(self, cuts: Cuts) -> None:
+        columns = [self.problem.position[name] for name in cuts.names]
+        self.model.addMConstr(cuts.matrix, self.x[columns], "<", cuts.upper)
 
     def limit_separation(self, root: bool, tree: bool) -> None:
         """Gurobi cannot cut at the root alone."""

@@ -1,13 +1,14 @@
 """SCIP, through PySCIPOpt."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from itertools import pairwise
 
 import numpy as np
 import pyscipopt
 from scipy.sparse import csr_array
 
-from mipguide.guidance import Cuts
+from mipguide.guidance import Cuts, Value
 from mipguide.problem import Floats, Problem
 from mipguide.solvers.base import Branching, Limits, Solver, Status
 
@@ -23,8 +24,6 @@ CUT = {"enforce": False, "check": False, "propagate": False, "dynamic": True, "r
 
 
 class Scip(Solver):
-    drops_cuts = True
-
     def __init__(self, problem: Problem, limits: Limits, seed: int) -> None:
         self.problem = problem
         self.model = model = pyscipopt.Model()
@@ -75,7 +74,12 @@ class Scip(Solver):
         for name, priority in priorities.items():
             self.model.chgVarBranchPriority(self.variables[self.problem.position[name]], priority)
 
+    def configure(self, name: str, value: Value) -> None:
+        with suppress(LookupError):
+            self.model.setParam(name, value)
+
     def add_cuts(self, cuts: Cuts) -> None:
+        """Into the root LP, as rows that SCIP may drop again and need never check."""
         variables = [self.variables[self.problem.position[name]] for name in cuts.names]
         self._add_rows(cuts.matrix, variables, [None] * len(cuts), cuts.upper.tolist(), **CUT)
 

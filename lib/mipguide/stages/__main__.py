@@ -1,6 +1,7 @@
 """Calls a stage, with each `--parameter` converted to the type that the function declares."""
 
 import argparse
+import hashlib
 import importlib
 import json
 import sys
@@ -9,10 +10,13 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
+from mipguide.checkpoints import kept_beside
 from mipguide.errors import DisagreementError, InputError
+from mipguide.stages.lifetime import end_with_the_workflow
 
 
 def main(stage: str, *arguments: str) -> None:
+    end_with_the_workflow()
     module, _, name = stage.partition(".")
     function = getattr(importlib.import_module(f"mipguide.stages.{module}"), name)
     types = typing.get_type_hints(function)
@@ -28,9 +32,22 @@ def main(stage: str, *arguments: str) -> None:
         for parameter, text in vars(parser.parse_args(arguments)).items()
     }
     try:
-        function(**values)
+        with kept_beside(values.get("output", Path(stage)), _key(values)):
+            function(**values)
+    except KeyboardInterrupt:
+        parser.exit(130)
     except (InputError, DisagreementError) as error:
         parser.exit(2, f"mipguide: {error}\n")
+
+
+def _key(values: dict[str, object]) -> str:
+    """Changes with any argument or input file, so that a checkpoint serves only the same job."""
+    files = [
+        v for value in values.values() for v in (value if isinstance(value, list) else [value])
+    ]
+    inputs = [path for path in files if isinstance(path, Path) and path.is_file()]
+    stamps = [path.stat().st_mtime_ns for path in inputs]
+    return hashlib.sha256(repr([values | {"processes": 0}, stamps]).encode()).hexdigest()[:12]
 
 
 if __name__ == "__main__":

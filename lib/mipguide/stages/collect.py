@@ -10,18 +10,19 @@ from mipguide.backdoors.labels import Branchings, Search, nothing_to_learn, rema
 from mipguide.backdoors.sampling import sample_distinct
 from mipguide.backdoors.selection import backdoor
 from mipguide.backdoors.tree_weight import Incumbent
+from mipguide.case import Case, timed
 from mipguide.config import Solving
 from mipguide.cuts.bags import sample_bags
 from mipguide.cuts.labels import remark as bag_remark
 from mipguide.guidance import Guidance
 from mipguide.methods import build
-from mipguide.methods.base import Case, Refinement
+from mipguide.methods.base import Refinement
 from mipguide.solvers.base import has_no_optimum
 from mipguide.solvers.files import read_problem
+from mipguide.solvers.ledger import Ledger
 from mipguide.solvers.relaxation import Relaxation
-from mipguide.stages.learn import Spec, load_guides, timed
-from mipguide.stages.ledger import Ledger
-from mipguide.stages.trials import time_options
+from mipguide.stages.learn import Spec, load_guides
+from mipguide.trials import time_options
 
 KEEP_SEARCHING_UNTIL = 100
 """Candidates, even after a true backdoor: the labels need slower ones as well."""
@@ -126,5 +127,4 @@ def count_branchings(
 ) -> None:
     """Always with SCIP, the one solver that reports where it branches."""
     run = Ledger(ledger, read_problem(instance), "scip").reference(time_limit, solver_seed)
-    columns, depths = np.array(run.branching or [], dtype=np.int64).reshape(-1, 2).T
-    Branchings(columns, depths, nothing_to_learn(run)).save(output)
+    Branchings.of(run).save(output)

@@ -5,15 +5,15 @@ import hashlib
 from pathlib import Path
 
 from mipguide.backdoors.labels import remark
+from mipguide.case import Case, timed
 from mipguide.config import Solving
 from mipguide.guidance import Guidance
 from mipguide.methods import method_class
-from mipguide.methods.base import Case
 from mipguide.progress import tracked
-from mipguide.solvers.base import Run, has_no_optimum
+from mipguide.solvers.base import has_no_optimum
 from mipguide.solvers.files import read_problem
-from mipguide.stages.learn import Spec, load_guides, timed
-from mipguide.stages.ledger import Ledger, cpu_model
+from mipguide.solvers.ledger import Ledger, cpu_model
+from mipguide.stages.learn import Spec, load_guides
 from mipguide.store import atomic
 
 
@@ -31,7 +31,7 @@ def evaluate(
 ) -> None:
     """`methods` holds those in `names` and their bases; `identity` starts each row.
 
-    `size` is that of a backdoor, or None where the methods select cuts.
+    `size` is that of a backdoor, or None in a table that is not about backdoors.
     """
     problem = read_problem(instance)
     solves = Ledger(ledger, problem, solving.solver)
@@ -39,9 +39,10 @@ def evaluate(
     learned = {path.stem: hashlib.sha256(path.read_bytes()).hexdigest() for path in models}
     # A new order for each seed, so that no method always meets a cold or a busy machine.
     turns = [(s, str(name)) for s in seeds for name in Case(problem, s).rng.permutation(names)]
-    rows = []
+    rows, no_cuts = [], False
     for seed, name in tracked(turns, f"evaluating {identity['instance']}"):
-        guidance, overhead = timed(guides[name], Case(problem, seed))
+        guidance, overhead = timed(guides[name], case := Case(problem, seed))
+        no_cuts |= "pool" in vars(case) and not case.pool
         solver_seed = seed + method_class(methods[name]["kind"]).seed_offset
         run = solves.solve(guidance, solving.time_limit, solver_seed)
         rows.append(
@@ -63,6 +64,7 @@ def evaluate(
                 "guided": bool(guidance),
                 "time_limit": solving.time_limit,
                 "solver_version": run.solver_version,
+                "remark": run.fault and f"{name}: {run.fault}",
             }
         )
     default = solves.solve(Guidance(), solving.time_limit, seeds[0])
@@ -70,16 +72,13 @@ def evaluate(
         "cpu": cpu_model(),
         "variables": problem.columns,
         "constraints": problem.rows,
-        "remark": _remark(Case(problem), default, size),
     }
+    if size is None:
+        note = has_no_optimum(default) or ("no cuts" if no_cuts else "")
+    else:
+        note = remark(default, Case(problem).fractionality, size)
     rows.sort(key=lambda row: (names.index(str(row["method"])), row["seed"]))
     with atomic(output) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, [*rows[0], *facts])
         writer.writeheader()
-        writer.writerows(row | facts for row in rows)
-
-
-def _remark(case: Case, default: Run, size: int | None) -> str:
-    if size is None:
-        return has_no_optimum(default) or ("" if case.pool else "no cuts")
-    return remark(default, case.fractionality, size)
+        writer.writerows(row | facts | {"remark": row["remark"] or note} for row in rows)

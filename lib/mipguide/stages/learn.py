@@ -1,15 +1,14 @@
 """The stage that trains a method, and the way back from its file to a guide."""
 
-import time
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from mipguide.backdoors.graph import Graph
 from mipguide.backdoors.labels import Branchings
-from mipguide.guidance import Guidance
+from mipguide.case import Guide
 from mipguide.methods import build
-from mipguide.methods.base import Case, Guide, Learned, Refinement, Sample
+from mipguide.methods.base import Learned, Refinement, Sample
 from mipguide.model import Model
 from mipguide.timings import Timings
 
@@ -45,16 +44,11 @@ def load_labels(path: Path) -> Branchings | Timings:
 
 
 def load_guides(methods: Mapping[str, Spec], models: list[Path]) -> dict[str, Guide]:
-    """Each base comes before the methods that refine it; each model is named after its method."""
-    learned = {path.stem: Model.load(path) for path in models}
+    """Each base comes before the methods that refine it."""
+    files = {path.name: path for path in models}
     guides: dict[str, Guide] = {}
     for name, spec in methods.items():
         method = build(spec)
         base = guides[method.base] if isinstance(method, Refinement) else None
-        guides[name] = method.ready(learned.get(name), base)
+        guides[name] = method.load(files.get(method.file(name) or ""), base)
     return guides
-
-
-def timed(guide: Guide, case: Case) -> tuple[Guidance, float]:
-    started = time.process_time()
-    return guide(case), time.process_time() - started

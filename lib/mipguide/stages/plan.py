@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from mipguide.config import Config, Counts
 from mipguide.errors import InputError
+from mipguide.fitting.budget import FEWEST, MOST
 from mipguide.instances.folder import list_files, split_of
 from mipguide.methods.base import Learned, Method, Refinement
 from mipguide.methods.selectors import CutSelector
@@ -72,6 +73,7 @@ class Plan:
                 for split in SPLITS
                 for index in range(0 if split == "large" and not family.large else counts[split])
             ]
+        index = Path(self.root, "instances", f"{folder_name(name)}.json")
         instances = [
             Instance(
                 file.digest,
@@ -80,14 +82,15 @@ class Plan:
                 f"{file_format(file.path)}.gz",
                 file.path,
             )
-            for file in list_files(family.path.expanduser())
+            for file in list_files(family.path.expanduser(), index, Path("results"), family.sample)
         ]
-        if missing := {"train", "test"} - {instance.split for instance in instances}:
+        wanted = {split for split in ("train", "test") if getattr(family.shares, split)}
+        if missing := wanted - {instance.split for instance in instances}:
             raise InputError(
                 f"families.{name}: none of its {len(instances)} distinct instances falls in the "
                 f"{min(missing)} split; add files (20 is enough) or change `seed`"
             )
-        return sorted(instances, key=lambda instance: instance.key)
+        return instances
 
     def keys(self, family: str, splits: Iterable[str]) -> list[str]:
         return [key for key, instance in self.instances[family].items() if instance.split in splits]
@@ -98,9 +101,24 @@ class Plan:
         return [
             (family, key)
             for family, name in self.families.items()
-            if settings.covers(name)
+            if settings.covers(name) and (table != "policy" or len(self._past(family)) >= FEWEST)
             for key in self.keys(family, settings.splits)
         ]
+
+    def _past(self, family: str) -> list[str]:
+        generated = self.config.families[self.families[family]].generated
+        return self.keys(family, {"policy"} if generated else {*SPLITS} - {"test", "large"})[:MOST]
+
+    def past(self, family: str) -> list[str]:
+        """The keys of the instances that a policy is fitted on."""
+        if len(keys := self._past(family)) < FEWEST:
+            name = self.families[family]
+            raise InputError(
+                f"{self.config.families[name].path or name}: {len(keys)} distinct instances are "
+                f"too few to fit on and to check the fit. Add {FEWEST - len(keys)} at the least; "
+                "20 or more give a surer verdict"
+            )
+        return keys
 
     def instance(self, family: str, key: str) -> str:
         if self.config.families[self.families[family]].miplib is not None:
@@ -139,8 +157,12 @@ class Plan:
         return method.model_dump_json(include={"kind", "base", *method.option_keys})
 
     def models(self, family: str, *names: str) -> list[str]:
-        learned = [n for n, method in self.lineage(*names).items() if isinstance(method, Learned)]
-        return [f"{self.root}/models/{self._teacher(family, n)}/{n}.h5" for n in learned]
+        files = (
+            f"{self.root}/models/{self._teacher(family, name)}/{method.file(name)}"
+            for name, method in self.lineage(*names).items()
+            if method.file(name)
+        )
+        return list(dict.fromkeys(files))
 
     def _teacher(self, family: str, name: str) -> str:
         """The family that a method learns from. Cut selectors learn from one for all."""
@@ -180,7 +202,7 @@ class Plan:
         return list(dict.fromkeys(models))
 
     def used_labels(self, tables: Iterable[str]) -> list[str]:
-        models = map(Path, self.used_models(tables))
+        models = (Path(model) for model in self.used_models(tables) if model.endswith(".h5"))
         data = [self.training_data(model.parent.name, model.stem) for model in models]
         return list(
             dict.fromkeys(p for files in data for p in files["train"] + files["validation"])

@@ -8,17 +8,19 @@ import pandas as pd
 import yaml
 from matplotlib.figure import Figure
 
+from mipguide import __version__
 from mipguide.config import Config
 from mipguide.cuts.features import FEATURES
 from mipguide.evaluation import plots
 from mipguide.evaluation.formats import read_csv
 from mipguide.evaluation.report import render
 from mipguide.model import Model
+from mipguide.policy import Policy
 from mipguide.stages.plan import Plan
 from mipguide.stages.tabulate import read_labels, runs_of
 from mipguide.store import atomic, write_text
 
-PACKAGES = ["mipguide", "pyscipopt", "mip", "torch", "torch-geometric", "onnxruntime", "snakemake"]
+PACKAGES = ["pyscipopt", "mip", "torch", "torch-geometric", "onnxruntime", "optuna", "smac"]
 
 
 def report(config: Config, runs: Path, output: Path) -> None:
@@ -45,6 +47,8 @@ def report(config: Config, runs: Path, output: Path) -> None:
         if table == "cuts":
             caption = "Real speed-up, pool generation included. Normalised time cannot show a loss."
             add(table, "cuts_speedup", caption, plots.speedups(results[table]))
+        elif table == "policy":
+            add(table, "policy_speedup", "Overhead included.", plots.speedups(results[table]))
         elif table != "ablation" and methods:
             methods = [m for m in methods if m in (*config.verdicts, "reseeded")] or methods
             caption = "Time saved on each instance; above the line is faster (Figure 2, left)."
@@ -68,6 +72,7 @@ def report(config: Config, runs: Path, output: Path) -> None:
         "solvers": "; ".join(dict.fromkeys(solvers.values())),
         "CPU": "; ".join(map(str, solves["cpu"].unique())),
         "python": platform.python_version(),
+        "mipguide": __version__,
         **{package: version(package) for package in PACKAGES},
     }
     page = render(
@@ -90,8 +95,12 @@ def _training(plan: Plan) -> tuple[pd.DataFrame, ...]:
     """Each model's losses by epoch, what there is to say about it, and its importances."""
     losses, choices, shares = [], [], []
     for path in map(Path, plan.used_models(plan.tables())):
-        model = Model.load(path)
         identity = {"family": plan.families[path.parent.name], "method": path.stem}
+        if path.suffix == ".policy":
+            if lines := Policy.load(path).verdict():
+                choices.append({**identity, "outcome": ";".join(lines[:-1] or lines)})
+            continue
+        model = Model.load(path)
         epochs = pd.DataFrame(model.history).to_dict("records")
         losses += [{**identity, "epoch": n, **epoch} for n, epoch in enumerate(epochs, start=1)]
         if model.summary:

@@ -31,9 +31,19 @@ def gather_runs(config: Config, requested: list[str], output: Path) -> None:
 
 
 def compare(config: Config, runs: Path, output: Path) -> None:
-    own = runs_of(config, output.stem, read_csv(runs))
-    table = tables.comparison(own, config.table_methods(output.stem), config.shift)
-    if output.stem == "cuts":
+    name, settings = output.stem, config.tables[output.stem]
+    own = runs_of(config, name, read_csv(runs))
+    parts = dict(list(own.groupby("split", sort=False))) if settings.on_large else {"test": own}
+    results = []
+    for split, part in parts.items():
+        methods = config.table_methods(name, split)
+        table = tables.comparison(part, methods, config.shift)
+        if settings.rival in methods:
+            table = table.merge(tables.over(settings.rival, part, methods, config.shift))
+        large = {tables.OVERALL: f"{tables.OVERALL} (large)"} if split == "large" else {}
+        results.append(table.replace({"family": large}))
+    table = pd.concat(results, ignore_index=True)
+    if name == "cuts":
         table = table.merge(tables.normalised_times(own), how="left")
     _write(table, output)
 
@@ -43,7 +53,9 @@ def runs_of(config: Config, table: str, runs: pd.DataFrame) -> pd.DataFrame:
     settings = config.tables[table]
     solver = config.solving(cuts=table == "cuts").solver
     own = runs["family"].map(settings.covers) & runs["split"].isin(settings.splits)
-    runs = runs[own & (runs["solver"] == solver) & runs["method"].isin(config.table_methods(table))]
+    listed = [(s, m) for s in settings.splits for m in config.table_methods(table, s)]
+    own &= pd.MultiIndex.from_frame(runs[["split", "method"]]).isin(listed)
+    runs = runs[own & (runs["solver"] == solver)]
     apart = (runs["split"] == "large") & (len(settings.splits) > 1)
     return runs.assign(family=runs["family"].mask(apart, runs["family"] + " (large)"))
 

@@ -1,4 +1,4 @@
-cores: all
+# Snakemake finds this through the link `profiles` beside the Snakefile, and applies it to every run.
 rerun-incomplete: true
 # The default scheduler solves a MIP before each job, on the cores that are being timed.
 scheduler: greedy

@@ -3,11 +3,12 @@ import json
 import pytest
 
 from helpers import knapsacks
+from mipguide import trials
+from mipguide.case import Case
 from mipguide.errors import DisagreementError
 from mipguide.guidance import Guidance
-from mipguide.methods.base import Case
-from mipguide.stages import ledger, trials
-from mipguide.stages.ledger import Ledger
+from mipguide.solvers import ledger
+from mipguide.solvers.ledger import Ledger
 
 
 def test_a_solve_is_reused_only_if_nothing_about_it_changed(tmp_path, monkeypatch):

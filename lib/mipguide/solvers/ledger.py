@@ -17,7 +17,7 @@ from typing import Any
 from mipguide.errors import DisagreementError, InputError
 from mipguide.guidance import Guidance
 from mipguide.problem import Problem
-from mipguide.solvers import Limits, Run, solve, solver_class
+from mipguide.solvers import Limits, Run, solve_apart, solver_class
 from mipguide.store import write_text
 
 OBJECTIVE_TOLERANCE = 1e-5
@@ -43,9 +43,16 @@ class Ledger:
         self.first: Run | None = None
 
     def solve(self, guidance: Guidance, seconds: float, seed: int, statistics: bool = False) -> Run:
-        path = self._path(guidance, float(seconds), seed)
+        # A run that finished answers for every limit above its time.
+        finished, limited = (self._path(guidance, limit, seed) for limit in (None, float(seconds)))
+        path = (
+            finished if finished.exists() and self._read(finished)["seconds"] < seconds else limited
+        )
         if not path.exists():
-            run = solve(self.problem, guidance, Limits(seconds), seed, self.solver, statistics)
+            run = solve_apart(
+                self.problem, guidance, Limits(seconds), seed, self.solver, statistics
+            )
+            path = limited if run.status in ("time_limit", "error") else finished
             self._keep(path, vars(dataclasses.replace(run, solution=None)))
         run = Run(**self._read(path))
         self._check(run)
@@ -65,7 +72,9 @@ class Ledger:
         cuts = guidance.cuts.digest and f"removable {guidance.cuts.digest}"
         parts = sorted(guidance.priorities.items()), cuts, guidance.root_separation
         rest = [] if guidance.tree_separation else ["no cuts in the tree"]
-        key = json.dumps([self.context, [*parts, *rest], details])
+        key = json.dumps(
+            [self.context, [*parts, *rest, *sorted(guidance.settings.items())], details]
+        )
         return self.folder / f"{hashlib.sha256(key.encode()).hexdigest()[:20]}.json"
 
     @staticmethod

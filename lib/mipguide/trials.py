@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
+from mipguide.case import Case
 from mipguide.guidance import Guidance
-from mipguide.methods.base import Case
 from mipguide.problem import Problem
 from mipguide.progress import tracked
-from mipguide.stages.ledger import Ledger
+from mipguide.solvers.ledger import Ledger
 from mipguide.timings import Timings
 
 SHORTEST_CAP = 0.5
@@ -23,9 +24,11 @@ def time_options(
     time_limit: float,
     seeds: Sequence[int],
     cap: float,
+    base: Guidance | None = None,
 ) -> Timings:
-    """Clear losers stop at `cap` times the default's time on the same seed."""
-    defaults = [solves.reference(time_limit, seed) for seed in seeds]
+    """Clear losers stop at `cap` times the time of `base`, or the default's, on the same seed."""
+    reference = partial(solves.solve, base) if base else solves.reference
+    defaults = [reference(time_limit, seed) for seed in seeds]
     caps = [min(max(cap * run.seconds, SHORTEST_CAP), time_limit) for run in defaults]
     seconds = np.tile(caps, (len(options), 1))
     finished = np.zeros(seconds.shape, dtype=bool)

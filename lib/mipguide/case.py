@@ -1,0 +1,66 @@
+"""What is worked out about a problem on the way to its guidance."""
+
+import importlib
+from collections.abc import Callable
+from functools import cached_property, partial
+
+import numpy as np
+
+from mipguide.backdoors.graph import Graph
+from mipguide.cuts.features import features, standardised
+from mipguide.cuts.pool import LAST_START, Pool, generate
+from mipguide.guidance import Cuts, Guidance
+from mipguide.isolation import CrashError, cpu_seconds, isolated
+from mipguide.problem import Floats, Problem
+from mipguide.solvers.relaxation import Relaxation, root_fractionality
+
+
+class Case:
+    """A problem to guide once. A method and its bases share what is worked out about it."""
+
+    def __init__(self, problem: Problem, seed: int = 0) -> None:
+        self.problem = problem
+        self.seed = seed
+
+    @cached_property
+    def rng(self) -> "np.random.Generator":
+        """The same for every method, so that a refinement sees the very guidance its base gave."""
+        return np.random.default_rng([self.seed, int(self.problem.digest[:16], 16)])
+
+    @cached_property
+    def graph(self) -> Graph:
+        return Graph.of(self.problem)
+
+    @cached_property
+    def fractionality(self) -> Floats:
+        return root_fractionality(self.problem, Relaxation(self.problem).root())
+
+    @property
+    def degree_scores(self) -> Floats:
+        """The rule that needs no learning: column degree × root fractionality."""
+        return self.problem.degree * self.fractionality
+
+    @cached_property
+    def pool(self) -> Pool:
+        """Empty if the separators crash or hang."""
+        load_separators()
+        try:
+            return isolated(partial(generate, self.problem), 20 * LAST_START)
+        except CrashError:
+            return Pool(Cuts(), np.zeros(0))
+
+    @cached_property
+    def cut_features(self) -> Floats:
+        return standardised(features(self.problem, self.pool))
+
+
+Guide = Callable[[Case], Guidance]
+
+
+def timed(guide: Guide, case: Case) -> tuple[Guidance, float]:
+    started = cpu_seconds()
+    return guide(case), cpu_seconds() - started
+
+
+def load_separators() -> None:
+    importlib.import_module("mipguide.solvers.cgl")

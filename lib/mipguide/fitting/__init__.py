@@ -1,0 +1,1 @@
+"""From past instances to a policy: search settings, learn guidance, refine, and gate."""

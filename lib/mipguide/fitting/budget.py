@@ -1,0 +1,37 @@
+"""What a fit may spend."""
+
+import re
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field
+
+from mipguide.settings import Settings
+
+FEWEST, MOST = 12, 100
+"""Instances. A larger folder is sampled, since a fit could not solve it all anyway."""
+STARTED = "MIPGUIDE_FIT_STARTED"
+"""The environment variable by which `fit` charges the workflow's own time to the budget."""
+TOO_HARD = "the instances are too hard for the budget"
+UNITS = {"h": 3600, "m": 60, "s": 1}
+TERM = r"(\d+(?:\.\d+)?)\s*(h|m|s)(?:ours?|rs?|in(?:ute)?s?|ec(?:ond)?s?)?\s*"
+
+
+def seconds(duration: object) -> object:
+    """Text needs its units: a bare 30 could be seconds or minutes."""
+    if not isinstance(duration, str):
+        return duration
+    text = duration.strip().lower()
+    if not re.fullmatch(f"(?:{TERM})+", text):
+        raise ValueError(f"'{duration}' is not a time such as 90s, 30m or 1h30m")
+    return sum(float(number) * UNITS[unit] for number, unit in re.findall(TERM, text))
+
+
+def spoken(seconds: float) -> str:
+    """In the form that a budget is given."""
+    return f"{seconds:.0f}s" if seconds < 120 else f"{seconds / 60:.0f}m"
+
+
+class Budget(Settings):
+    budget: Annotated[float, BeforeValidator(seconds), Field(ge=10, le=30 * 86400)]
+    """Wall seconds."""
+    cores: int | None = Field(None, ge=1)

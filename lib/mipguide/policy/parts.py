@@ -1,0 +1,83 @@
+"""What a policy has learned beyond settings, and what it was measured to gain."""
+
+from functools import cached_property
+
+import numpy as np
+from pydantic import ConfigDict, Field
+
+from mipguide.backdoors.selection import Tiers, greedy, in_tiers
+from mipguide.case import Case
+from mipguide.cuts.bags import count_of
+from mipguide.cuts.features import FEATURES
+from mipguide.cuts.selection import diverse, top
+from mipguide.guidance import Cuts
+from mipguide.model import Model
+from mipguide.settings import Settings
+
+
+class Scored(Settings):
+    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+
+    network: bytes = Field(b"", repr=False)
+    """In ONNX. Without one, a rule gives the scores."""
+
+    @cached_property
+    def model(self) -> Model:
+        return Model(np.frombuffer(self.network, np.uint8))
+
+
+class Priorities(Scored):
+    """As the method `ranked`, over the ranker or the rule of `degree`."""
+
+    tiers: Tiers = "all"
+
+    def of(self, case: Case) -> dict[str, int]:
+        scores = self.model.logits(**case.graph.inputs()) if self.network else case.degree_scores
+        return dict(in_tiers(greedy(case.problem, scores, "all"), self.tiers).priorities)
+
+
+class AddedCuts(Scored):
+    """As the method `adaptive_cuts`, over TabNet or the rule of `distance`."""
+
+    share: float = Field(gt=0, le=1)
+    max_cosine: float = 0.9
+
+    def of(self, case: Case) -> Cuts:
+        if not case.pool:
+            return Cuts()
+        features = case.cut_features
+        if self.network:
+            scores = self.model.logits(features=features.astype(np.float32))
+        else:
+            scores = features[:, FEATURES.index("distance")]
+        ranked = top(case.pool.cuts, scores, 1)
+        return diverse(ranked, count_of(self.share, len(ranked)), self.max_cosine)
+
+
+class Ratio(Settings):
+    """A speed-up with its 95% interval."""
+
+    speedup: float
+    low: float
+    high: float
+
+    def __str__(self) -> str:
+        return f"{self.speedup:.2f}× (95% interval {self.low:.2f}–{self.high:.2f})"
+
+
+class Gain(Ratio):
+    """Over the default solver, on instances that the search never saw."""
+
+    instances: int
+    default_seconds: float
+    seconds: float
+    """Means, in CPU seconds a solve, overhead included."""
+    fit_seconds: float
+    """Of all cores together."""
+    parts: dict[str, Ratio]
+    """The settings alone over the default; each learned part over the policy without it."""
+
+    @property
+    def payback(self) -> int:
+        """The number of solves after which the fit has paid for itself."""
+        return int(self.fit_seconds / (self.default_seconds - self.seconds)) + 1
