@@ -10,7 +10,7 @@ instances:
   classifier_train: 12
   classifier_validation: 3
   test: 30
-  large: 6
+  large: 5
   policy: 36
 
 families:
@@ -27,21 +27,21 @@ families:
     small: {nodes: 520, degree: 4}
     large: {nodes: 750}
   # The cuts table has 11 methods on 5 sets, and would take 8 core-hours at 5 s a solve.
-  # So default SCIP takes about 1 s on these.
+  # So default SCIP takes 0.5–3 s on these.
   setpart:
     small: {customers: 45, routes: 900, extra_stops: 2, noise: 1}
-    large: {customers: 58, routes: 1400}
-    instances: {train: 16, large: 8}
+    large: {customers: 50, routes: 1100}
+    instances: {train: 16}
   knapsack:
-    small: {items: 26, rows: 10, continuous: 5}
+    small: {items: 24, rows: 10, continuous: 5}
   lotsizing:
-    small: {items: 5, periods: 13}
+    small: {items: 5, periods: 12}
   general:
     small:
-      gisp: {nodes: 66}
-      sc: {rows: 220, columns: 350, density: 0.05, max_cost: 100}
-      ca: {items: 68, bids: 340}
-      mis: {nodes: 320, degree: 4}
+      gisp: {nodes: 64}
+      sc: {rows: 200, columns: 300, density: 0.05, max_cost: 100}
+      ca: {items: 62, bids: 310}
+      mis: {nodes: 290, degree: 4}
 
 backdoors:
   candidates: 10
@@ -60,5 +60,5 @@ methods:
   scorer: {epochs: 20, batch_size: 40}
   classifier: {epochs: 50}
   tabnet: {pretraining_epochs: 100, epochs: 100, learning_rate: 0.002}
-  cut_ranking: {greedy_bags: 5}
+  cut_ranking: {greedy_bags: 3}
   adaptive_cuts: {shares: [0.1, 0.3]}

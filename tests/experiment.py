@@ -3,11 +3,20 @@
 import re
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import yaml
 
 from helpers import PROJECT
+
+
+def wait_for(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.02)
+    return result
 
 
 class Experiment:
@@ -16,9 +25,10 @@ class Experiment:
         self.results = folder / "results" / "tiny"
         (folder / "tiny.yaml").write_text(yaml.safe_dump({"name": "tiny", **config}))
 
-    def call(self, *arguments, change=None, cores=2):
+    def start(self, *arguments, change=None, cores=2, **options):
         (self.folder / "change.yaml").write_text(yaml.safe_dump(change or {}))
-        command = [Path(sys.executable).with_name("snakemake"), *arguments, "--cores", str(cores)]
+        command = [Path(sys.executable).with_name("snakemake"), *arguments]
+        command += ["--cores", str(cores)] if cores else []
         command += [
             "--snakefile",
             PROJECT / "Snakefile",
@@ -26,9 +36,13 @@ class Experiment:
             "tiny.yaml",
             "change.yaml",
         ]
-        return subprocess.run(
-            command, cwd=self.folder, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
-        )
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT} | options
+        return subprocess.Popen(command, cwd=self.folder, text=True, **options)
+
+    def call(self, *arguments, **options):
+        with self.start(*arguments, **options) as process:
+            output, _ = process.communicate()
+        return subprocess.CompletedProcess(process.args, process.returncode, output)
 
     def run(self, *arguments, **options):
         result = self.call(*arguments, **options)

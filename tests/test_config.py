@@ -1,6 +1,10 @@
 import re
+import runpy
+import tomllib
 
+import jsonschema
 import pytest
+import yaml
 
 from helpers import PROJECT, config, config_file
 from mipguide import config as schema
@@ -77,3 +81,23 @@ def test_every_key_is_documented():
     classes = [*sections, *GENERATORS.values(), *map(method_class, KINDS)]
     keys = {key for kind in classes for key in kind.model_fields}
     assert {key for key in keys if not re.search(rf"[`.]{key}[`.]", text)} == set()
+
+
+def test_the_schema_is_the_configs_own_and_accepts_the_shipped_ones():
+    stored = (PROJECT / "workflow/schemas/config.schema.yaml").read_text()
+    assert stored == runpy.run_path(PROJECT / "scripts/write_schema.py")["schema"]()
+    for name in ("config", "benchmark", "paper", "ranked"):
+        jsonschema.validate(config_file(name), yaml.safe_load(stored))
+    with pytest.raises(jsonschema.ValidationError):
+        jsonschema.validate({"solvr": "scip"}, yaml.safe_load(stored))
+
+
+def test_the_conda_environment_has_every_dependency_at_its_tested_version():
+    project = tomllib.loads((PROJECT / "pyproject.toml").read_text())["project"]
+    needed = [*project["dependencies"], *project["optional-dependencies"]["gurobi"]]
+    names = {re.split("[<>=]", line)[0] for line in needed if not line.startswith("snakemake")}
+    pins = (PROJECT / "constraints.txt").read_text().lower().replace("_", "-").split()
+    environment = yaml.safe_load((PROJECT / "workflow/envs/mipguide.yaml").read_text())
+    assert set(environment["dependencies"][-1]["pip"]) == {
+        p for p in pins if p.split("==")[0] in names
+    }

@@ -1,11 +1,16 @@
+import resource
+
 import h5py
 import numpy as np
 import pytest
 
+from helpers import knapsacks
 from mipguide.backdoors.labels import Search
 from mipguide.errors import InputError
+from mipguide.isolation import isolated
 from mipguide.model import Model
-from mipguide.store import atomic
+from mipguide.solvers.files import write_problem
+from mipguide.store import atomic, write_text
 
 
 def test_a_record_comes_back_whole(tmp_path):
@@ -38,3 +43,39 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
         scratch.write_text("half")
         raise OSError("disk full")
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.parametrize("name", ["a.h5", "a.mps", "a.txt"])
+def test_a_full_disk_is_named_and_the_finished_file_stays(tmp_path, name):
+    def write(size):
+        if name == "a.h5":
+            Model(np.random.default_rng(0).integers(255, size=size)).save(path)
+        elif name == "a.mps":
+            write_problem(knapsacks(0, columns=size), path)
+        else:
+            write_text(path, "x" * size)
+
+    def write_without_room():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+        write(5000)
+
+    path = tmp_path / name
+    write(3)
+    before = path.read_bytes()
+    with pytest.raises(InputError, match=f"{name}: cannot write it"):
+        isolated(write_without_room)
+    assert path.read_bytes() == before
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_a_flipped_bit_is_named_or_harmless(tmp_path):
+    Model(np.arange(50), details={"choice": 2}, summary="chosen").save(path := tmp_path / "m.h5")
+    whole = path.read_bytes()
+    for at in range(0, len(whole), 5):
+        path.write_bytes(whole[:at] + bytes([whole[at] ^ 4]) + whole[at + 1 :])
+        try:
+            model = Model.load(path)
+        except InputError as error:
+            assert "m.h5" in str(error)
+        else:
+            assert (list(model.network), model.details) == (list(range(50)), {"choice": 2})

@@ -3,14 +3,15 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
+from mipguide.version import __version__
+
 if TYPE_CHECKING:
     from mipguide.api.fitting import fit
     from mipguide.api.solving import Result, solve
     from mipguide.errors import InputError
     from mipguide.policy import Policy
 
-__version__ = "0.2.0"
-__all__ = ["InputError", "Policy", "Result", "fit", "solve"]
+__all__ = ["InputError", "Policy", "Result", "__version__", "fit", "solve"]
 
 
 def __getattr__(name: str) -> Any:

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 
-PERIOD = 20
-"""Seconds between saves, unless saving is slow."""
+PERIOD, WORK_PER_SAVE = 20, 100
+"""Between saves lie these seconds, or this many times what a save takes."""
 _folder: ContextVar[Path | None] = ContextVar("folder", default=None)
 
 
@@ -42,4 +42,4 @@ class Checkpoint:
         if self._path and (now or time.monotonic() >= self._due):
             started = time.monotonic()
             write(self._path)
-            self._due = time.monotonic() + max(PERIOD, 100 * (time.monotonic() - started))
+            self._due = time.monotonic() + max(PERIOD, WORK_PER_SAVE * (time.monotonic() - started))

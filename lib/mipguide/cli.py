@@ -9,8 +9,9 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from mipguide import __version__, launch
+from mipguide import launch
 from mipguide.errors import InputError
+from mipguide.version import __version__
 
 if TYPE_CHECKING:
     from mipguide.api.solving import Result

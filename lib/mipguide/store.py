@@ -51,9 +51,9 @@ class Record:
 
     def save(self: Any, path: Path) -> None:
         image = io.BytesIO()  # HDF5 does not recover from a full disk, so it never meets one
-        # From format 1.8 on, the headers and attributes have checksums too.
-        with h5py.File(image, "w", libver=("v108", "v108")) as file:
-            file.attrs.update(format_version=FORMAT_VERSION, record=type(self).__name__)
+        # From HDF5 1.10 on, headers, attributes and indexes have checksums too.
+        with h5py.File(image, "w", libver=("v110", "v110")) as file:
+            _write(file, {"format_version": FORMAT_VERSION, "record": type(self).__name__})
             _write(file, {f.name: getattr(self, f.name) for f in dataclasses.fields(self)})
         write_bytes(path, image.getvalue())
 
@@ -84,11 +84,13 @@ def _write(group: h5py.Group, values: Mapping[str, Any]) -> None:
             packing = {"compression": "gzip", "fletcher32": True} if value.size else {}
             group.create_dataset(key, data=value, **packing)
         else:
-            group.attrs[key] = value
+            # Text of a fixed length, since damage to the other kind can hang the reader.
+            group.attrs[key] = np.bytes_(value.encode()) if isinstance(value, str) else value
 
 
 def _read(group: h5py.Group) -> dict[str, Any]:
     values = {k: v.item() if isinstance(v, np.generic) else v for k, v in group.attrs.items()}
+    values |= {key: value.decode() for key, value in values.items() if isinstance(value, bytes)}
     for key, item in group.items():
         values[key] = _read(item) if isinstance(item, h5py.Group) else item[()]
     return values

@@ -1,12 +1,14 @@
 import gzip
+import json
 
 import numpy as np
 import pyscipopt
 import pytest
 
 from helpers import SHARED, make_problem, shared_table
+from mipguide.cli import main
 from mipguide.errors import InputError
-from mipguide.solvers import files, solve
+from mipguide.solvers import SOLVERS, files, solve
 from mipguide.solvers.files import read_problem, write_problem
 
 MPS = """NAME demo
@@ -69,7 +71,8 @@ def mps_with(section):
         ("a.mps", mps_with("QCMATRIX cap\n    f f 2"), "Quadratic"),
         ("a.lp", LP.replace("low: 2 n", "low: [ n ^ 2 ]"), "quadratic"),
         ("a.mps", MPS.replace(" FR bnd f", " SC bnd f 4"), "semi-continuous"),
-        ("a.mps", MPS.replace("RHS\n", "    f cap 1\nRHS\n"), "duplicate"),
+        ("a.mps", MPS.replace("RHS\n", "    f obj 1\nRHS\n"), "duplicate"),
+        ("a.mps", MPS + MPS, "after ENDATA"),
         ("a.mps", MPS.replace("rhs cap", "rhs cup"), "cup"),
         ("a.mps", MPS[: MPS.index("BOUNDS")], "cut off"),
         ("a.lp", LP[: LP.index("General")], "cut off"),
@@ -93,6 +96,7 @@ def test_a_cut_off_or_oversized_archive_is_refused(tmp_path, monkeypatch):
         read_problem(path)
     path.write_bytes(gzip.compress(MPS.encode()))
     monkeypatch.setattr(files, "MAX_BYTES", 100)
+    monkeypatch.setattr(files, "CHUNKS_BEFORE_MEASURING", 0)
     with pytest.raises(InputError, match="over the limit"):
         read_problem(path)
 
@@ -118,13 +122,21 @@ def test_scips_own_reader_agrees_with_what_is_written(tmp_path):
     assert read_problem(tmp_path / "a.mps").digest == problem.digest
 
 
+def test_repeated_coefficients_add_up(tmp_path):
+    (tmp_path / "a.mps").write_text(MPS.replace("RHS\n", "    f cap 0.25\nRHS\n"))
+    assert read_problem(tmp_path / "a.mps").matrix.toarray().tolist() == [[2, 1.25]]
+
+
+@pytest.mark.parametrize("solver", SOLVERS)
 @pytest.mark.parametrize("row", shared_table("formats/expected.csv"), ids=lambda row: row["file"])
-def test_other_tools_files_are_read_rightly_or_refused(row):
-    try:
-        run = solve(read_problem(SHARED / "formats" / row["file"]))
-    except InputError as error:
-        assert row["rule"] == "or_refuse" or "duplicate nonzero" in str(error)
+def test_other_tools_files_are_solved_rightly_or_refused(row, solver, capfd):
+    code = main(["solve", str(SHARED / "formats" / row["file"]), "--solver", solver, "--json"])
+    out, err = capfd.readouterr()
+    if code == 2:
+        assert row["rule"] == "or_refuse" or "licence that is too small" in err
+        assert row["file"] in err
         return
-    assert run.status == row["status"]
+    result = json.loads(out)
+    assert result["status"] == row["status"]
     if row["objective"]:
-        assert run.objective == pytest.approx(float(row["objective"]), rel=1e-6, abs=1e-5)
+        assert result["objective"] == pytest.approx(float(row["objective"]), rel=1e-6, abs=1e-5)

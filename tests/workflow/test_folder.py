@@ -85,3 +85,17 @@ def test_touching_or_moving_the_files_reruns_nothing(experiment):
 
 def test_a_table_without_instances_is_refused(experiment):
     assert "no family has instances" in experiment.call("generalisation").stdout
+
+
+def test_a_changed_file_reruns_its_own_jobs_only(experiment):
+    path = next(experiment.files.glob("ordinary test/*.mps"))
+    original = path.read_bytes()
+    try:
+        for problem in map(MAKERS["ordinary"], itertools.count(100)):
+            write_problem(problem, path)
+            if split_of(file := list_files(path.parent)[0], SHARES, config().seed) == "test":
+                break
+        jobs = {(job.partition("/")[0], job.rpartition("/")[2]) for job in experiment.jobs()}
+        assert jobs == {("instances", file.digest), ("evaluations", file.digest)}
+    finally:
+        path.write_bytes(original)

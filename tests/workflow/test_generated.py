@@ -171,3 +171,8 @@ def test_the_large_configs_build_their_dag(tmp_path, name):
     output = Experiment(tmp_path, config_file(name)).run("--dry-run", "--quiet", "rules")
     searches = 4 * len(plan.keys("sc", ["train", "validation"]))
     assert re.search(rf"search_backdoors +{searches}\n", output)
+
+
+def test_snakemakes_own_report_holds_the_tables(experiment):
+    experiment.run("--report", "snakemake.html")
+    assert "backdoors.csv" in (experiment.folder / "snakemake.html").read_text()

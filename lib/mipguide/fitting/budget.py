@@ -32,6 +32,6 @@ def spoken(seconds: float) -> str:
 
 
 class Budget(Settings):
-    budget: Annotated[float, BeforeValidator(seconds), Field(ge=10, le=30 * 86400)]
+    budget: Annotated[float, Field(ge=10, le=30 * 86400), BeforeValidator(seconds, float | str)]
     """Wall seconds."""
     cores: int | None = Field(None, ge=1)

@@ -12,7 +12,7 @@ from scipy.special import stdtrit
 
 from mipguide.errors import DisagreementError
 from mipguide.evaluation import metrics
-from mipguide.fitting.arena import Arena, Bench
+from mipguide.fitting.arena import Arena, Bench, Time
 from mipguide.fitting.state import FEWEST_ASIDE, Fit, Slot
 from mipguide.policy import PARTS, Policy
 from mipguide.policy.parts import Gain, Ratio
@@ -89,6 +89,11 @@ def decide(fit: Fit, runs: pd.DataFrame) -> Policy:
     eligible = [name for name in variants(fit) if name and ("settings" in name or known[name])]
     eligible = eligible or [next(reversed(variants(fit)))]
     best = min(eligible, key=lambda name: logs[name].mean())
+    # Learned parts can go wrong in ways that settings cannot, so they must pay by a standard error.
+    for part in ("cuts", "priorities"):
+        if (simpler := _less(best, part)) in eligible:
+            gains = logs[simpler] - logs[best]
+            best = best if gains.mean() > gains.sem() else simpler
     whole, gains = ratio(DEFAULT, best), logs[DEFAULT] - logs[best]
     # A bootstrap on few instances is too sure of itself, and we picked the best of several.
     margin = stdtrit(count - 1, 1 - 0.05 / len(eligible)) * gains.sem()
@@ -96,12 +101,9 @@ def decide(fit: Fit, runs: pd.DataFrame) -> Policy:
         return default(f"the best candidate, at {whole}, is not surely faster")
     if seconds[best].mean() >= seconds[DEFAULT].mean():
         return default(f"the best candidate, at {whole}, loses on the hardest instances")
-    kept = best.split("+")
     parts = {
-        part: ratio(DEFAULT, part)
-        if part == "settings"
-        else ratio("+".join(other for other in kept if other != part), best)
-        for part in kept
+        part: ratio(DEFAULT, part) if part == "settings" else ratio(_less(best, part), best)
+        for part in best.split("+")
     }
     gain = Gain(
         **whole.model_dump(),
@@ -127,13 +129,18 @@ def gate(fit: Fit, arena: Arena) -> tuple[Policy, pd.DataFrame]:
     return fit.blank.model_copy(update={"reason": reason}), nothing
 
 
+def _less(variant: str, part: str) -> str:
+    return "+".join(other for other in variant.split("+") if other != part)
+
+
 def _solve_all(bench: Bench, slot: Slot, deadline: float) -> list[dict]:
     """Nothing, if the budget ends first."""
     everything, limit = variants(bench.fit), 2 * bench.fit.hardest
     whole = next(reversed(everything))
     early = [name for name in everything if name not in (DEFAULT, whole) and "settings" not in name]
     order = np.random.default_rng(slot).permutation([n for n in everything if n not in early])
-    solves, times = bench.ledger(slot.instance), {}
+    solves = bench.ledger(slot.instance)
+    times: dict[str, Time] = {}
     for name in [*order.tolist(), *early]:
         cap = min(limit, 2 * times[whole].seconds + 0.05) if name in early else limit
         times[name] = bench.time(solves, everything[name], slot, min(cap, deadline - time.time()))

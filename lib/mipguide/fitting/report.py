@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from mipguide import __version__
 from mipguide.evaluation.formats import page
 from mipguide.fitting.gate import DEFAULT, variants
 from mipguide.fitting.state import Fit
 from mipguide.policy import Policy
 from mipguide.solvers.ledger import cpu_model
+from mipguide.version import __version__
 
 
 def render(fit: Fit, policy: Policy, runs: pd.DataFrame, names: Sequence[str]) -> str:

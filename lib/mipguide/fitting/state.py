@@ -123,7 +123,7 @@ class Fit(BaseModel):
         return self.budget * min(self.cores, FEWEST_ASIDE) / SOLVES_IN_A_BUDGET
 
     def times(self, choices: Choices) -> dict[Slot, float]:
-        found = {}
+        found: dict[Slot, float] = {}
         for race in self.races:
             if race.incumbent == choices:
                 found |= {pair.slot: pair.incumbent_seconds for pair in race.pairs}

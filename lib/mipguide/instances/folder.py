@@ -106,4 +106,4 @@ def _identity(path: Path) -> str:
     rows = rows[:, np.isfinite(rows[1])]
     columns = problem.sign * problem.cost, problem.lower, problem.upper, problem.integer
     values = np.concatenate([*rows[:, np.lexsort(rows)], *(part[order] for part in columns)])
-    return hashlib.sha256(values.astype(np.float32) + np.float32(0)).hexdigest()[:16]  # no -0
+    return hashlib.sha256((values.astype(np.float32) + 0).tobytes()).hexdigest()[:16]  # no -0

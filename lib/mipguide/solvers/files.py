@@ -7,9 +7,10 @@ import mmap
 import re
 import tempfile
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import highspy
 import numpy as np
@@ -38,7 +39,9 @@ def file_format(path: Path) -> str | None:
 
 def text_chunks(path: Path) -> Iterator[bytes]:
     """The file's text, decompressed."""
-    opened = partial(gzip.open if path.suffix.lower() == ".gz" else open, path, "rb")
+    opened: Callable[[], Any] = partial(
+        gzip.open if path.suffix.lower() == ".gz" else open, path, "rb"
+    )
     try:
         with opened() as file:
             for count, chunk in enumerate(iter(partial(file.read, 2**20), b"")):

@@ -8,7 +8,6 @@ import pandas as pd
 import yaml
 from matplotlib.figure import Figure
 
-from mipguide import __version__
 from mipguide.config import Config
 from mipguide.cuts.features import FEATURES
 from mipguide.evaluation import plots
@@ -19,6 +18,7 @@ from mipguide.policy import Policy
 from mipguide.stages.plan import Plan
 from mipguide.stages.tabulate import read_labels, runs_of
 from mipguide.store import atomic, write_text
+from mipguide.version import __version__
 
 PACKAGES = ["pyscipopt", "mip", "torch", "torch-geometric", "onnxruntime", "optuna", "smac"]
 

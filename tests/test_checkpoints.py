@@ -1,0 +1,61 @@
+"""Searches and training continue from where they were interrupted."""
+
+from functools import partial
+
+import pytest
+
+from mipguide import checkpoints
+from mipguide.backdoors import mcts, training
+from mipguide.backdoors.graph import Graph
+from mipguide.backdoors.losses import listwise
+from mipguide.backdoors.settings import Training
+from mipguide.backdoors.tree_weight import Incumbent
+from mipguide.instances import GENERATORS
+from mipguide.solvers import solve
+from mipguide.solvers.relaxation import Relaxation
+
+PROBLEM = GENERATORS["gisp"](nodes=30).generate(0)
+
+
+def interrupted(tmp_path, monkeypatch, owner, name, after, work):
+    """`work`, stopped in call number `after` of a step and run again: its result and its steps."""
+    step, calls = getattr(owner, name), []
+
+    def counted(*arguments):
+        calls.append(1)
+        if len(calls) == after:
+            raise KeyboardInterrupt
+        return step(*arguments)
+
+    monkeypatch.setattr(owner, name, counted)
+    monkeypatch.setattr(checkpoints, "PERIOD", 0)
+    monkeypatch.setattr(checkpoints, "WORK_PER_SAVE", 0)
+    with pytest.raises(KeyboardInterrupt), checkpoints.kept_beside(tmp_path / "out", "a"):
+        work()
+    with checkpoints.kept_beside(tmp_path / "out", "a"):
+        result = work()
+    assert list(tmp_path.iterdir()) == []
+    return result, len(calls) - 1
+
+
+def test_training_continues_to_the_same_model(tmp_path, monkeypatch):
+    graphs = [Graph.of(GENERATORS["gisp"](nodes=20).generate(seed)) for seed in range(3)]
+    examples = [
+        training.Example(g, partial(listwise, shares=g.fractionality + 0.1, among=g.integer))
+        for g in graphs
+    ]
+    work = partial(training.fit, examples, [], Training(epochs=4, batch_size=1, width=8))
+    whole = work()
+    resumed, steps = interrupted(tmp_path, monkeypatch, training, "step", 7, work)
+    assert steps == 4 * 3
+    assert resumed.network.tobytes() == whole.network.tobytes()
+    assert list(resumed.history["train"]) == list(whole.history["train"])
+
+
+def test_a_search_keeps_what_it_has_weighed(tmp_path, monkeypatch):
+    case = PROBLEM, Relaxation(PROBLEM).root(), Incumbent(solve(PROBLEM).objective, True), 3
+    start = mcts.search(*case, mcts.MctsSettings(evaluations=19, stop_reward=2))
+    work = partial(mcts.search, *case, mcts.MctsSettings(evaluations=30, stop_reward=2))
+    resumed, steps = interrupted(tmp_path, monkeypatch, mcts.Mcts, "step", 20, work)
+    assert steps == 30
+    assert start.items() < resumed.items()
