@@ -7,6 +7,7 @@ import pytest
 from helpers import brute_force, knapsacks
 from mipguide.errors import SolverError
 from mipguide.guidance import Guidance
+from mipguide.policy import PARTS
 from mipguide.solvers import solve
 from mipguide.solvers.spaces import GUROBI, SCIP, SPACES
 
@@ -15,6 +16,7 @@ def test_every_option_changes_a_real_parameter():
     with gurobipy.Env(params={"OutputFlag": 0}) as env, gurobipy.Model(env=env) as model:
         gurobi = {name: model.getParamInfo(name)[-1] for name in GUROBI.parameters}
     for space, defaults in ((SCIP, pyscipopt.Model().getParams()), (GUROBI, gurobi)):
+        assert not space.knobs.keys() & PARTS  # a fit's choices hold both
         assert space.parameters - defaults.keys() == set()
         for option in (option for knob in space.knobs.values() for option in knob.values()):
             assert any(value != defaults[name] for name, value in option.items()), option

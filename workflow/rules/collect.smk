@@ -13,7 +13,8 @@ rule search_backdoors:
     resources:
         physical_cores=lambda w, threads: threads,
         mem_mb=lambda w, threads, attempt: 2000 * threads * attempt,
-        runtime=lambda w, threads, attempt: attempt * minutes(
+        runtime=lambda w, threads, attempt: attempt
+        * minutes(
             1,
             (settings.backdoors.mcts.seconds or 3600) * settings.backdoors.mcts.workers / threads,
         ),

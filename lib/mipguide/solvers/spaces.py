@@ -155,7 +155,7 @@ GUROBI = Space(
         "components": _values("Disconnected", off=0),
         "heuristics": _values("Heuristics", off=0.0, few=0.01, many=0.2),
         "neighbourhoods": _values("RINS", off=0),
-        "cuts": _values("Cuts", off=0, moderate=1, many=2),
+        "all_cuts": _values("Cuts", off=0, moderate=1, many=2),
         "root_rounds": _values("CutPasses", ten=10, three=3, one=1),
         "gomory_cuts": _values("GomoryPasses", off=0),
         "mir_cuts": {"off": _each("{}Cuts", "MIR FlowCover StrongCG", 0)},
@@ -166,7 +166,7 @@ GUROBI = Space(
         "pricing": _values("SimplexPricing", steepest_edge=1, devex=2),
     },
     presets={
-        "no_cuts": {"cuts": "off", "heuristics": "off"},
+        "no_cuts": {"all_cuts": "off", "heuristics": "off"},
         "lean": {"root_rounds": "three", "heuristics": "few", "presolve": "fast"},
         "quiet": {"heuristics": "off"},
         "proof": {"focus": "proof"},
