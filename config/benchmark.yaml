@@ -16,16 +16,16 @@ instances:
 families:
   gisp:
     small: {nodes: 88}
-    large: {nodes: 116}
+    large: {nodes: 110}
   sc:
     small: {rows: 500, columns: 1000, density: 0.05, max_cost: 100}
     large: {rows: 800}
   ca:
     small: {items: 132, bids: 660, add_item_probability: 0.65}
-    large: {items: 170, bids: 850}
+    large: {items: 175, bids: 875}
   mis:
     small: {nodes: 520, degree: 4}
-    large: {nodes: 750}
+    large: {nodes: 800}
   # The cuts table has 11 methods on 5 sets, and would take 8 core-hours at 5 s a solve.
   # So default SCIP takes 0.5–3 s on these.
   setpart:

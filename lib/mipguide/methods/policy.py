@@ -32,7 +32,8 @@ class Fitted(Method):
         )
 
     def guide(self, case: Case, model: Model, proposal: Guidance) -> Guidance:
-        raise NotImplementedError("a policy guides through `load`")
+        """Without its file, like any method that has learned nothing."""
+        return Guidance()
 
 
 METHOD = Fitted
