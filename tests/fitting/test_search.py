@@ -79,6 +79,15 @@ def test_the_search_finds_planted_options_that_no_preset_has(monkeypatch):
     assert fit.queue == []
 
 
+def test_the_best_preset_is_raced_first():
+    fit, arena = (
+        new_fit(default_seconds={10: 1, 11: 2}),
+        Planted({("odd_cycle_cuts", "often"): 0.3}),
+    )
+    arena.fit = fit
+    assert search.screened(fit, arena)[0]["odd_cycle_cuts"] == "often"
+
+
 def decided(effects, seed=0):
     fit = new_fit(incumbent={"child": "up", "priorities": "p"}, priorities={"p": Priorities()})
     rng = np.random.default_rng(seed)

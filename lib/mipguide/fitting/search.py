@@ -5,6 +5,7 @@ import time
 import zlib
 from collections.abc import Iterator
 from functools import partial
+from operator import itemgetter
 from statistics import median
 
 import numpy as np
@@ -18,6 +19,8 @@ from mipguide.policy.family import Summary, traits
 from mipguide.progress import QUIET_SECONDS
 from mipguide.solvers.spaces import DEFAULT, Choices
 
+SCREENED, SCREENING_END = 3, 0.22
+"""Instances, and the share of the budget after which no more is screened."""
 MOST_RACES = 1500
 """Tiny instances would otherwise fill a long budget with races that find nothing."""
 PATIENCE, PATIENCE_WITH_FAVOURITES = 0.4, 0.8
@@ -44,11 +47,24 @@ def survey(fit: Fit, arena: Arena) -> None:
         fit.blank = fit.blank.model_copy(update={"reason": reason})
     else:
         fit.say(f"the default solver takes about {median(fit.default_seconds.values()):.3g} s")
-        fit.queue = presets(fit)
+        fit.queue = screened(fit, arena)
 
 
 def presets(fit: Fit) -> list[Choices]:
     return [dict.fromkeys(fit.space.knobs, DEFAULT) | own for own in fit.space.presets.values()]
+
+
+def screened(fit: Fit, arena: Arena) -> list[Choices]:
+    """The presets, best first on a few easy instances.
+
+    A close race between two poor ones could otherwise spend the budget before the best is tried.
+    """
+    easiest = sorted(fit.default_seconds.items(), key=itemgetter(1))[: max(SCREENED, fit.cores)]
+    deadline = fit.deadline(SCREENING_END)
+    logs = np.zeros(len(fit.space.presets))
+    for _, seconds in arena.each(partial(_screen, deadline=deadline), easiest, deadline):
+        logs += np.log(seconds)
+    return [presets(fit)[index] for index in np.argsort(logs, kind="stable")]
 
 
 def search(fit: Fit, arena: Arena, deadline: float, explore: bool = True) -> None:
@@ -116,6 +132,19 @@ def entry(fit: Fit, changes: Choices) -> tuple[Race, Terms]:
 
 def _race(bench: Bench, entry: tuple[Choices, Race, Terms], deadline: float) -> Race:
     return run_race(bench, entry[1], entry[2], deadline)
+
+
+def _screen(bench: Bench, default: tuple[int, float], deadline: float) -> list[float]:
+    """Each preset stops soon after the best time so far."""
+    instance, best = default
+    seconds = []
+    for preset in bench.fit.space.presets.values():
+        took = Time(1.3 * best + 0.01, False)
+        if time.time() < deadline:
+            took = bench.time(bench.ledger(instance), preset, Slot(instance, 0), took.seconds)
+        seconds.append(took.seconds)
+        best = min(best, took.seconds)
+    return np.minimum(seconds, 1.3 * best + 0.01).tolist()
 
 
 def _traits(bench: Bench, instance: int) -> dict[str, float]:

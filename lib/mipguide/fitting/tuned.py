@@ -14,6 +14,9 @@ from mipguide.policy import Policy
 from mipguide.policy.family import FACTORS, traits
 from mipguide.solvers.spaces import DEFAULT
 
+SEED = 999
+"""Apart from the fit's, which would get the solves that they share for free."""
+
 
 def tune(bench: Bench) -> Policy:
     """SMAC3's facade for algorithm configuration, with its adaptive capping, on all instances.
@@ -44,7 +47,7 @@ def tune(bench: Bench) -> Policy:
             trial = smac.ask()
             cutoff = (trial.additional_info or {}).get("cutoff", left)
             limit = max(min(cutoff, 2 * fit.hardest), 0.01)
-            slot = Slot(int(trial.instance), 0)
+            slot = Slot(int(trial.instance), SEED)
             took = bench.time(bench.ledger(slot.instance), dict(trial.config), slot, limit)
             # A capped run took longer than its cap, which is where it would tie.
             cost = took.seconds if took.finished else 1.1 * took.seconds

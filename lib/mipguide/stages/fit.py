@@ -50,7 +50,7 @@ def learn_guidance(
         with Arena(fit, instances, ledger) as arena:
             labels = learning.collect(fit, arena, fit.deadline(LABELS_END))
         learning.train(fit, labels, fit.deadline(TRAINING_END))
-        fit.queue += untried
+        fit.queue += untried  # presets that the first step had no time for
     fit.save(output)
 
 
