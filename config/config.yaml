@@ -78,7 +78,7 @@ methods:
   policy_no_settings: {kind: policy, without: [settings]}
   policy_no_priorities: {kind: policy, without: [priorities]}
   policy_no_cuts: {kind: policy, without: [cuts]}
-  policy_random: {kind: policy, random_priorities: true}
+  policy_random: {kind: policy, random_priorities: 8}
 
 variants: {}
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from mipguide.backdoors.selection import in_tiers
+from mipguide.backdoors.selection import Size
 from mipguide.case import Case, Guide
 from mipguide.guidance import Guidance
 from mipguide.methods.base import Method
@@ -14,8 +14,8 @@ from mipguide.policy import Part, Policy
 
 class Fitted(Method):
     without: tuple[Part, ...] = ()
-    random_priorities: bool = False
-    """A control: as many priorities as the policy gives, on random variables."""
+    random_priorities: Size | None = None
+    """A control: this many random variables in place of the policy's priorities, if it has any."""
 
     def file(self, name: str) -> str:
         return f"{self.kind}.policy"
@@ -24,12 +24,11 @@ class Fitted(Method):
         assert file
         policy = Policy.load(file).without(self.without)
         policy.preload()
-        if not (self.random_priorities and (priorities := policy.priorities)):
+        if not (self.random_priorities and policy.priorities):
             return policy.guide
-        rest, random = policy.without(["priorities"]), Random(kind="random", size="all").ready()
-        return lambda case: replace(
-            rest.guide(case), priorities=in_tiers(random(case), priorities.tiers).priorities
-        )
+        rest = policy.without(["priorities"])
+        random = Random(kind="random", size=self.random_priorities).ready()
+        return lambda case: replace(rest.guide(case), priorities=random(case).priorities)
 
     def guide(self, case: Case, model: Model, proposal: Guidance) -> Guidance:
         """Without its file, like any method that has learned nothing."""
