@@ -79,3 +79,17 @@ def test_a_flipped_bit_is_named_or_harmless(tmp_path):
             assert "m.h5" in str(error)
         else:
             assert (list(model.network), model.details) == (list(range(50)), {"choice": 2})
+
+
+def test_a_file_with_text_of_variable_length_opens(tmp_path):
+    """As version 0.1 wrote them."""
+    with h5py.File(tmp_path / "m.h5", "w") as file:
+        file.attrs.update(format_version=1, record="Model", summary="chose é")
+        file.create_group("details").attrs["choice"] = 1
+        file["network"] = np.arange(3, dtype=np.uint8)
+    model = Model.load(tmp_path / "m.h5")
+    assert (model.summary, model.details, list(model.network)) == (
+        "chose é",
+        {"choice": 1},
+        [0, 1, 2],
+    )
