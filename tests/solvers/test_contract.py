@@ -11,7 +11,9 @@ from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
 from helpers import SHARED, brute_force, knapsacks, make_problem, shared_table
+from mipguide.case import Case
 from mipguide.cuts.pool import generate
+from mipguide.cuts.selection import top
 from mipguide.errors import SolverError
 from mipguide.guidance import Cuts, Guidance
 from mipguide.instances import GENERATORS
@@ -152,6 +154,15 @@ def test_cuts_reach_the_solver_by_name(solver):
     problem = make_problem([1, 2, 4], [1, 1, 1], row_upper=2, maximise=True, names=tuple("abc"))
     cuts = Cuts(csr_array([[1.0, 0, 0]]), np.zeros(1), tuple("cab"))
     assert solve(problem, Guidance(cuts=cuts), solver=solver).objective == pytest.approx(3)
+
+
+def test_removable_cuts_do_not_mislead_scips_presolve():
+    # With linear dual presolving on, SCIP 10.0.2 calls 8336 optimal here.
+    problem = GENERATORS["knapsack"](items=24, rows=10).generate([0, 5, 11])
+    case = Case(problem, 102)
+    cuts = top(case.pool.cuts, case.rng.random(len(case.pool)), 0.3)
+    optimum = solve(problem, solver="gurobi").objective
+    assert solve(problem, Guidance(cuts=cuts), seed=102).objective == pytest.approx(optimum)
 
 
 def test_removable_cuts_reach_scip_by_name_and_shrink_its_tree():

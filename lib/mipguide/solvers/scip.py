@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from itertools import pairwise
+from typing import ClassVar
 
 import numpy as np
 import pyscipopt
@@ -20,10 +21,16 @@ STATUS: dict[str, Status] = {
     "timelimit": "time_limit",
 }
 
-CUT = {"enforce": False, "check": False, "propagate": False, "dynamic": True, "removable": True}
-
 
 class Scip(Solver):
+    cut: ClassVar[dict[str, bool]] = {
+        "enforce": False,
+        "check": False,
+        "propagate": False,
+        "dynamic": True,
+        "removable": True,
+    }
+
     def __init__(self, problem: Problem, limits: Limits, seed: int) -> None:
         self.problem = problem
         self.model = model = pyscipopt.Model()
@@ -80,8 +87,11 @@ class Scip(Solver):
 
     def add_cuts(self, cuts: Cuts) -> None:
         """Into the root LP, as rows that SCIP may drop again and need never check."""
+        # This reduction in SCIP 10 counts unchecked rows among a variable's locks, and can then
+        # cut off the optimum.
+        self.model.setParam("constraints/linear/dualpresolving", False)
         variables = [self.variables[self.problem.position[name]] for name in cuts.names]
-        self._add_rows(cuts.matrix, variables, [None] * len(cuts), cuts.upper.tolist(), **CUT)
+        self._add_rows(cuts.matrix, variables, [None] * len(cuts), cuts.upper.tolist(), **self.cut)
 
     def limit_separation(self, root: bool, tree: bool) -> None:
         self.model.setParam("separating/maxroundsroot", -1 if root else 0)

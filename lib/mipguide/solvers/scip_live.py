@@ -4,7 +4,7 @@ import ctypes
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import pyscipopt
@@ -18,6 +18,9 @@ from mipguide.solvers.scip import Scip
 
 class Live(Scip):
     """Its `problem` has the plain linear rows only, so it may be a relaxation of the model."""
+
+    # Checked like any row, so that they stay safe whatever parameters the user sets later.
+    cut: ClassVar[dict[str, bool]] = {"dynamic": True, "removable": True}
 
     def __init__(self, model: pyscipopt.Model) -> None:
         if model.getStage() != pyscipopt.SCIP_STAGE.PROBLEM:
