@@ -10,7 +10,7 @@ from mipguide.errors import InputError
 from mipguide.isolation import isolated
 from mipguide.model import Model
 from mipguide.solvers.files import write_problem
-from mipguide.store import atomic, write_text
+from mipguide.writing import atomic, write_text
 
 
 def test_a_record_comes_back_whole(tmp_path):

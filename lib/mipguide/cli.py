@@ -1,6 +1,8 @@
 """The `mipguide` command. Each subcommand imports only what it needs, to start quickly."""
 
 import argparse
+import atexit
+import gc
 import json
 import math
 import os
@@ -20,8 +22,13 @@ Number = TypeVar("Number", int, float)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    arguments = sys.argv[1:] if arguments is None else list(arguments)
-    if arguments[:1] == ["run"]:  # the rest is Snakemake's to parse
+    if arguments is None:
+        arguments = sys.argv[1:]
+        # Collections during the imports and at exit would take a fifth of the start-up.
+        gc.set_threshold(200_000)
+        atexit.register(gc.freeze)
+        os.environ["PYDANTIC_DISABLE_PLUGINS"] = "__all__"  # or it searches every installed package
+    if arguments and arguments[0] == "run":  # the rest is Snakemake's to parse
         command = launch.snakemake(arguments[1:])
         os.execv(command[0], command)
     options = _parser().parse_args(arguments)

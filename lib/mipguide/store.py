@@ -2,45 +2,19 @@
 
 import dataclasses
 import io
-import os
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
-import h5py
 import numpy as np
 
 from mipguide.errors import InputError
+from mipguide.writing import write_bytes
+
+if TYPE_CHECKING:
+    import h5py  # elsewhere on first use, since solving with a policy needs none
 
 FORMAT_VERSION = 1
-SCRATCH = ".unfinished-"
-
-
-@contextmanager
-def atomic(path: Path) -> Iterator[Path]:
-    """Give a scratch path, with the same extension, that becomes `path` if the block succeeds."""
-    scratch = path.with_name(f"{SCRATCH}{os.getpid()}.{path.name}")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        yield scratch
-        with scratch.open("rb") as file:
-            os.fsync(file.fileno())  # or a crash of the machine could leave it empty
-        scratch.replace(path)
-    except OSError as error:
-        raise InputError(f"{path}: cannot write it: {error}") from None
-    finally:
-        with suppress(OSError):
-            scratch.unlink()
-
-
-def write_bytes(path: Path, data: bytes) -> None:
-    with atomic(path) as scratch:
-        scratch.write_bytes(data)
-
-
-def write_text(path: Path, text: str) -> None:
-    write_bytes(path, text.encode(errors="replace"))  # a file's name may not be valid text
 
 
 class Record:
@@ -50,6 +24,8 @@ class Record:
     """
 
     def save(self: Any, path: Path) -> None:
+        import h5py
+
         image = io.BytesIO()  # HDF5 does not recover from a full disk, so it never meets one
         # From HDF5 1.10 on, headers, attributes and indexes have checksums too.
         with h5py.File(image, "w", libver=("v110", "v110")) as file:
@@ -59,6 +35,8 @@ class Record:
 
     @classmethod
     def load(cls, path: Path) -> Self:
+        import h5py
+
         try:
             with h5py.File(path, "r") as file:
                 values = _read(file)
@@ -75,7 +53,7 @@ class Record:
             raise InputError(f"{path}: is damaged; delete it to make it again") from None
 
 
-def _write(group: h5py.Group, values: Mapping[str, Any]) -> None:
+def _write(group: "h5py.Group", values: Mapping[str, Any]) -> None:
     for key, value in values.items():
         if isinstance(value, Mapping):
             _write(group.create_group(key), value)
@@ -88,9 +66,9 @@ def _write(group: h5py.Group, values: Mapping[str, Any]) -> None:
             group.attrs[key] = np.bytes_(value.encode()) if isinstance(value, str) else value
 
 
-def _read(group: h5py.Group) -> dict[str, Any]:
+def _read(group: "h5py.Group") -> dict[str, Any]:
     values = {k: v.item() if isinstance(v, np.generic) else v for k, v in group.attrs.items()}
     values |= {key: value.decode() for key, value in values.items() if isinstance(value, bytes)}
     for key, item in group.items():
-        values[key] = _read(item) if isinstance(item, h5py.Group) else item[()]
+        values[key] = _read(item) if isinstance(item, Mapping) else item[()]
     return values

@@ -14,7 +14,7 @@ from torch import Tensor, nn
 
 from mipguide.checkpoints import Checkpoint
 from mipguide.progress import tracked
-from mipguide.store import write_bytes
+from mipguide.writing import write_bytes
 
 OPSET = 18
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"

@@ -11,7 +11,7 @@ import pytest
 
 from experiment import Experiment, wait_for
 from mipguide.model import Model
-from mipguide.store import SCRATCH
+from mipguide.writing import SCRATCH
 
 TINY = {
     "instances": {"train": 1, "validation": 0, "test": 1, "large": 0},

@@ -18,7 +18,7 @@ from mipguide.policy import Policy
 from mipguide.settings import unknown
 from mipguide.solvers import solver_class
 from mipguide.solvers.spaces import SPACES
-from mipguide.store import write_text
+from mipguide.writing import write_text
 
 MODELS = Path("results/fit/models/past")
 SHARES = dict.fromkeys(["validation", "classifier_train", "classifier_validation", "test"], 0)

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from mipguide.store import write_text
+from mipguide.writing import write_text
 
 NAMES = ["family", "instance", "method", "remark"]
 

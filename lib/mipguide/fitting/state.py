@@ -16,7 +16,7 @@ from mipguide.fitting.budget import STARTED, spoken
 from mipguide.policy import Policy
 from mipguide.policy.parts import AddedCuts, Priorities
 from mipguide.solvers.spaces import DEFAULT, SPACES, Choices, Space
-from mipguide.store import write_text
+from mipguide.writing import write_text
 
 FEWEST_ASIDE, MOST_ASIDE = 6, 30
 SOLVES_IN_A_BUDGET = 25

@@ -18,7 +18,7 @@ import numpy as np
 from mipguide.errors import InputError
 from mipguide.progress import tracked
 from mipguide.solvers.files import file_format, read_problem, text_chunks
-from mipguide.store import write_text
+from mipguide.writing import write_text
 
 MAX_FILES = 100_000
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from mipguide.errors import InputError
 from mipguide.settings import Settings
 from mipguide.solvers.files import read_problem
-from mipguide.store import atomic
+from mipguide.writing import atomic
 
 TIMEOUT_SECONDS = 60
 

@@ -18,7 +18,7 @@ from mipguide.policy.parts import AddedCuts, Gain, Priorities
 from mipguide.problem import Problem
 from mipguide.settings import Settings
 from mipguide.solvers import spaces
-from mipguide.store import write_bytes
+from mipguide.writing import write_bytes
 
 FORMAT_VERSION = 1
 MAX_BYTES = 64 * 2**20

@@ -10,7 +10,7 @@ from mipguide.guidance import Value
 from mipguide.policy import Policy
 from mipguide.solvers import with_cuts
 from mipguide.solvers.files import EXTENSION, read_problem, write_problem
-from mipguide.store import write_text
+from mipguide.writing import write_text
 
 SCIP_PRIORITIES = (
     "SCIP has no file format for priorities: pass each line to SCIPchgVarBranchPriority"

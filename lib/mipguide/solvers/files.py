@@ -18,7 +18,7 @@ from scipy.sparse import csc_array
 
 from mipguide.errors import InputError
 from mipguide.problem import Problem
-from mipguide.store import atomic, write_text
+from mipguide.writing import atomic, write_text
 
 MAX_BYTES = 4 * 2**30
 """Of text, after decompression: about a hundred million nonzeros."""

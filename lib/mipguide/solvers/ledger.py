@@ -18,7 +18,7 @@ from mipguide.errors import DisagreementError, InputError
 from mipguide.guidance import Guidance
 from mipguide.problem import Problem
 from mipguide.solvers import Limits, Run, solve_apart, solver_class
-from mipguide.store import write_text
+from mipguide.writing import write_text
 
 OBJECTIVE_TOLERANCE = 1e-5
 """Relative. Feasibility tolerances let two correct runs differ by about this much."""

@@ -14,7 +14,7 @@ from mipguide.solvers.base import has_no_optimum
 from mipguide.solvers.files import read_problem
 from mipguide.solvers.ledger import Ledger, cpu_model
 from mipguide.stages.learn import Spec, load_guides
-from mipguide.store import atomic
+from mipguide.writing import atomic
 
 
 def evaluate(

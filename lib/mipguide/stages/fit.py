@@ -9,7 +9,7 @@ from mipguide.fitting.arena import Arena, Bench
 from mipguide.fitting.state import Fit
 from mipguide.policy import Policy
 from mipguide.solvers import solver_class
-from mipguide.store import write_text
+from mipguide.writing import write_text
 
 SETTINGS_END, LABELS_END, TRAINING_END = 0.3, 0.45, 0.58
 Tunable = Literal["scip", "gurobi"]

@@ -7,7 +7,7 @@ from typing import Any
 from mipguide.backdoors.graph import Graph
 from mipguide.instances import GENERATORS, miplib
 from mipguide.solvers.files import read_problem, text_chunks, write_problem
-from mipguide.store import atomic
+from mipguide.writing import atomic
 
 
 def generate(generator: str, parameters: dict[str, Any], seed: list[int], output: Path) -> None:

@@ -11,7 +11,7 @@ from typing import IO
 
 import psutil
 
-from mipguide.store import SCRATCH
+from mipguide.writing import SCRATCH
 
 OWNER = "MIPGUIDE_WORKFLOW_PID"
 

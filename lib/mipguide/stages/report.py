@@ -17,8 +17,8 @@ from mipguide.model import Model
 from mipguide.policy import Policy
 from mipguide.stages.plan import Plan
 from mipguide.stages.tabulate import read_labels, runs_of
-from mipguide.store import atomic, write_text
 from mipguide.version import __version__
+from mipguide.writing import atomic, write_text
 
 PACKAGES = ["pyscipopt", "mip", "torch", "torch-geometric", "onnxruntime", "optuna", "smac"]
 
