@@ -1,4 +1,4 @@
-# The figures in docs/results.md: default SCIP takes 5–15 s on small and 30–60 s on large instances.
+# The figures in docs/results.md: default SCIP takes 5–15 s on the first four families.
 name: benchmark
 time_limit: 600
 shift: 1
