@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
@@ -27,15 +28,15 @@ def fill(folder, count, nodes):
 def test_a_killed_fit_resumes_and_its_policy_solves(tmp_path):
     past, out = fill(tmp_path / "my $past", 13, 44), tmp_path / "é {x}.policy"
     command = [Path(sys.executable).with_name("mipguide"), "fit", past, "--out", out]
-    command += ["--budget", "30s", "--cores", "2"]
+    command += ["--budget", "50s", "--cores", "2"]
     fits = tmp_path / ".mipguide" / out.name / "results/fit/fits/past"
 
     def races(pattern):
-        return [race for f in fits.glob(pattern) for race in json.loads(f.read_text())["races"]]
+        with suppress(FileNotFoundError, StopIteration):  # a step's checkpoint goes when it ends
+            return json.loads(next(fits.glob(pattern)).read_text())["races"]
 
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as first:
-        wait_for(lambda: races(".searched*/fit.json") or races("searched.json"))
-        before = races(".searched*/fit.json")
+        before = wait_for(lambda: races(".*.checkpoint-*/fit.json"))
         first.kill()
     assert not out.exists()
     second = subprocess.run(command, capture_output=True, text=True)
