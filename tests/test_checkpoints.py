@@ -2,7 +2,9 @@
 
 from functools import partial
 
+import numpy as np
 import pytest
+import torch
 
 from mipguide import checkpoints
 from mipguide.backdoors import mcts, training
@@ -10,6 +12,7 @@ from mipguide.backdoors.graph import Graph
 from mipguide.backdoors.losses import listwise
 from mipguide.backdoors.settings import Training
 from mipguide.backdoors.tree_weight import Incumbent
+from mipguide.cuts.networks import Bags, Schedule, fit_tabnet
 from mipguide.instances import GENERATORS
 from mipguide.solvers import solve
 from mipguide.solvers.relaxation import Relaxation
@@ -50,6 +53,15 @@ def test_training_continues_to_the_same_model(tmp_path, monkeypatch):
     assert steps == 4 * 3
     assert resumed.network.tobytes() == whole.network.tobytes()
     assert list(resumed.history["train"]) == list(whole.history["train"])
+
+
+def test_tabnet_continues_with_the_same_masks_and_dropout(tmp_path, monkeypatch):
+    bags = Bags(np.random.default_rng(0).normal(size=(16, 14)), np.arange(16) % 2.0)
+    work = partial(fit_tabnet, bags, bags, Schedule(3, 16, 0.01), 3, 0.2, 0.2, 0)
+    whole = work()
+    resumed, steps = interrupted(tmp_path, monkeypatch, torch.Tensor, "backward", 5, work)
+    assert steps == 3 + 3
+    assert resumed.network.tobytes() == whole.network.tobytes()
 
 
 def test_a_search_keeps_what_it_has_weighed(tmp_path, monkeypatch):

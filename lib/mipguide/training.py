@@ -3,6 +3,7 @@
 import copy
 import io
 import math
+import os
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -18,6 +19,9 @@ from mipguide.writing import write_bytes
 
 OPSET = 18
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+if DEVICE == "cuda":  # whose sums otherwise come in any order, so that a seed would not repeat
+    os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
+    torch.use_deterministic_algorithms(True, warn_only=True)
 
 
 class Standardise(nn.Module):
@@ -59,16 +63,18 @@ def run_epochs(
     losses = []
     best, lowest = copy.deepcopy(network.state_dict()), math.inf
     if checkpoint.saved:
-        weights, moments, random, losses, best, lowest = torch.load(
+        weights, moments, random, losses, best, lowest, *gpus = torch.load(
             checkpoint.saved, map_location="cpu", weights_only=True
         )
         network.load_state_dict(weights)
         optimiser.load_state_dict(moments)
         torch.set_rng_state(random)
+        torch.cuda.set_rng_state_all(gpus[: torch.cuda.device_count()])
 
     def write(path: Path) -> None:
         state = network.state_dict(), optimiser.state_dict(), torch.get_rng_state()
-        torch.save((*state, losses, best, lowest), image := io.BytesIO())
+        gpus = torch.cuda.get_rng_state_all()
+        torch.save((*state, losses, best, lowest, *gpus), image := io.BytesIO())
         write_bytes(path, image.getvalue())
 
     for _ in tracked(range(len(losses), epochs), "training"):
