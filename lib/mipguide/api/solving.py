@@ -47,7 +47,7 @@ def solve(
         from mipguide.case import Case, timed
 
         policy.preload()
-        guidance, overhead = timed(policy.guide, Case(problem))
+        guidance, overhead = timed(policy.guidance, Case(problem))
     try:
         run = solve_apart(problem, guidance, Limits(time_limit), seed, solver)
         if run.status == "error" and guidance:

@@ -102,8 +102,10 @@ class Policy(Settings):
         return self.family.unlike(problem)
 
     def guide(self, case: Case) -> Guidance:
-        if self.declines(case.problem):
-            return Guidance()
+        return Guidance() if self.declines(case.problem) else self.guidance(case)
+
+    def guidance(self, case: Case) -> Guidance:
+        """For a case that the policy does not decline."""
         return Guidance(
             priorities=self.priorities.of(case) if self.priorities else {},
             cuts=self.cuts.of(case) if self.cuts else Cuts(),
@@ -124,7 +126,7 @@ class Policy(Settings):
         if self.cuts and not policy.parts:
             return Applied(False, "the policy only adds cuts, which needs cuts=True")
         reason = policy.declines(live.problem)
-        live.take(policy.guide(Case(live.problem)))
+        live.take(Guidance() if reason else policy.guidance(Case(live.problem)))
         return Applied(not reason, reason)
 
     def verdict(self) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mipguide.case import Case
-from mipguide.guidance import Value
+from mipguide.guidance import Guidance, Value
 from mipguide.policy import Policy
 from mipguide.solvers import with_cuts
 from mipguide.solvers.files import EXTENSION, read_problem, write_problem
@@ -20,9 +20,9 @@ SCIP_PRIORITIES = (
 def export(file: Path, policy: Policy, folder: Path) -> Iterator[str]:
     """Gives a line on each file that it writes. All are always written, so none goes stale."""
     problem = read_problem(file)
-    guidance = policy.guide(Case(problem))
     if reason := policy.declines(problem):
         yield f"{file} is not guided: {reason}"
+    guidance = Guidance() if reason else policy.guidance(Case(problem))
     stem = folder / f"{EXTENSION.sub('', file.name)}.guided"
     scip = policy.solver == "scip"
 
