@@ -24,8 +24,8 @@ class Planted(Arena):
 
     cores = 2
 
-    def __init__(self, effects, seed=0):
-        self.effects, self.seed, self.paid = effects, seed, {}
+    def __init__(self, effects, seed=0, growth=1):
+        self.effects, self.seed, self.growth, self.paid = effects, seed, growth, {}
 
     def submit(self, work, *arguments):
         (future := Future()).set_result(work(self, *arguments))
@@ -39,8 +39,9 @@ class Planted(Arena):
         rng = np.random.default_rng([self.seed, *key])
         effect = math.prod(self.effects.get(item, 1) for item in choices.items())
         seconds = effect * rng.lognormal(0, NOISE)
+        nodes = 1e6 * rng.lognormal(0, NOISE) * self.growth ** (choices.get("child") == "up")
         self.paid[key] = min(seconds, limit)
-        return Time(min(seconds, limit), seconds <= limit, int(rng.integers(10**9)))
+        return Time(min(seconds, limit), seconds <= limit, int(nodes))
 
 
 def new_fit(**fields):
@@ -49,8 +50,8 @@ def new_fit(**fields):
     return Fit(blank=blank, **values | fields)
 
 
-def races(effect):
-    benches = [Planted({("child", "up"): effect}, seed) for seed in range(60)]
+def races(effect, growth=1):
+    benches = [Planted({("child", "up"): effect}, seed, growth) for seed in range(60)]
     entries = [search.entry(new_fit(), {"child": "up"}) for _ in benches]
     won = [run_race(b, *e, math.inf).won for b, e in zip(benches, entries, strict=True)]
     return np.mean(won), np.mean([sum(bench.paid.values()) for bench in benches])
@@ -59,6 +60,11 @@ def races(effect):
 def test_a_real_gain_mostly_wins_and_noise_seldom_does():
     assert races(0.7)[0] > 0.85
     assert races(1)[0] < 0.15
+
+
+def test_a_small_gain_seldom_wins_if_it_triples_the_tree():
+    assert races(0.82)[0] > 0.5
+    assert races(0.82, growth=3)[0] < 0.2
 
 
 def test_a_clear_loser_costs_one_capped_solve():

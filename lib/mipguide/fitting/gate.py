@@ -18,10 +18,10 @@ from mipguide.policy import PARTS, Policy
 from mipguide.policy.parts import Gain, Ratio
 from mipguide.solvers.spaces import Choices
 
-FIRST_SEED, MOST_SEEDS = 1000, 20
+FIRST_GATE_SEED, MOST_SEEDS = 1000, 20
 SHIFT = 0.01
 """Seconds, in the shifted geometric mean."""
-DEFAULT = ""
+UNGUIDED = ""
 """A variant is named by its parts."""
 
 
@@ -55,7 +55,9 @@ def measure(fit: Fit, arena: Arena) -> pd.DataFrame:
     end, hard_end = fit.deadline(0.98), fit.deadline(1.07)
 
     def slots() -> Iterator[Slot]:
-        everything = (Slot(i, FIRST_SEED + seed) for seed in range(MOST_SEEDS) for i in fit.aside)
+        everything = (
+            Slot(i, FIRST_GATE_SEED + seed) for seed in range(MOST_SEEDS) for i in fit.aside
+        )
         for started, slot in enumerate(everything):
             if started >= FEWEST_ASIDE and time.time() + fmean(durations or [0]) > end:
                 return
@@ -70,10 +72,7 @@ def measure(fit: Fit, arena: Arena) -> pd.DataFrame:
 
 def decide(fit: Fit, runs: pd.DataFrame) -> Policy:
     """The fastest variant, if it beats the default with 95% confidence; or else the default."""
-
-    def default(reason: str) -> Policy:
-        return fit.blank.model_copy(update={"reason": reason})
-
+    default = partial(_default, fit)
     if (count := runs["instance"].nunique()) < metrics.FEWEST_FOR_INTERVAL:
         return default(f"the budget ended after {count} of the instances kept aside; give it more")
     seconds = runs.pivot_table("seconds", "instance", "variant")
@@ -94,21 +93,21 @@ def decide(fit: Fit, runs: pd.DataFrame) -> Policy:
         if (simpler := _less(best, part)) in eligible:
             gains = logs[simpler] - logs[best]
             best = best if gains.mean() > gains.sem() else simpler
-    whole, gains = ratio(DEFAULT, best), logs[DEFAULT] - logs[best]
+    whole, gains = ratio(UNGUIDED, best), logs[UNGUIDED] - logs[best]
     # A bootstrap on few instances is too sure of itself, and we picked the best of several.
     margin = stdtrit(count - 1, 1 - 0.05 / len(eligible)) * gains.sem()
     if whole.low <= 1 or gains.mean() <= margin:
         return default(f"the best candidate, at {whole}, is not surely faster")
-    if seconds[best].mean() >= seconds[DEFAULT].mean():
+    if seconds[best].mean() >= seconds[UNGUIDED].mean():
         return default(f"the best candidate, at {whole}, loses on the hardest instances")
     parts = {
-        part: ratio(DEFAULT, part) if part == "settings" else ratio(_less(best, part), best)
+        part: ratio(UNGUIDED, part) if part == "settings" else ratio(_less(best, part), best)
         for part in best.split("+")
     }
     gain = Gain(
         **whole.model_dump(),
         instances=count,
-        default_seconds=seconds[DEFAULT].mean(),
+        default_seconds=seconds[UNGUIDED].mean(),
         seconds=seconds[best].mean(),
         fit_seconds=fit.spent() * fit.cores,
         parts=parts,
@@ -126,7 +125,11 @@ def gate(fit: Fit, arena: Arena) -> tuple[Policy, pd.DataFrame]:
             return decide(fit, runs), runs
         except DisagreementError as error:
             reason = f"the solver is not reliable on these instances: {error}"
-    return fit.blank.model_copy(update={"reason": reason}), nothing
+    return _default(fit, reason), nothing
+
+
+def _default(fit: Fit, reason: str) -> Policy:
+    return fit.blank.model_copy(update={"reason": reason})
 
 
 def _less(variant: str, part: str) -> str:
@@ -137,7 +140,9 @@ def _solve_all(bench: Bench, slot: Slot, deadline: float) -> list[dict]:
     """Nothing, if the budget ends first."""
     everything, limit = variants(bench.fit), 2 * bench.fit.hardest
     whole = next(reversed(everything))
-    early = [name for name in everything if name not in (DEFAULT, whole) and "settings" not in name]
+    early = [
+        name for name in everything if name not in (UNGUIDED, whole) and "settings" not in name
+    ]
     order = np.random.default_rng(slot).permutation([n for n in everything if n not in early])
     solves = bench.ledger(slot.instance)
     times: dict[str, Time] = {}
@@ -147,7 +152,7 @@ def _solve_all(bench: Bench, slot: Slot, deadline: float) -> list[dict]:
         if not times[name].finished and times[name].seconds < cap:
             return []
     # Not finishing where the default does counts double, so that stopping never pays.
-    penalty = 2 if times[DEFAULT].finished else 1
+    penalty = 2 if times[UNGUIDED].finished else 1
     return [
         {
             **slot._asdict(),

@@ -24,6 +24,7 @@ from mipguide.trials import time_options
 LABEL_SEED = FIRST_SEED - 1
 FEWEST_LABELLED = 4
 BAGS = 10
+FEW_TIERS = Ranked(kind="ranked").tiers[0]
 SHARES = 0.1, 0.3
 CUT_RULES = {f"distance, {share:.0%}": AddedCuts(share=share) for share in SHARES}
 PROMISING = -0.1
@@ -72,8 +73,9 @@ def train(fit: Fit, labels: Labels, deadline: float) -> None:
         network = tabnet.train(*_split(labels.bags), fit.seed).network.tobytes()
         for share in SHARES if network else ():
             fit.cuts[f"tabnet, {share:.0%}"] = AddedCuts(network=network, share=share)
-    fit.queue += [{"priorities": name} for name in fit.priorities]
-    fit.queue += [{"cuts": name} for name in fit.cuts]
+    # The rest are left to proposals: one tiering is much like another, and the rules have raced.
+    fit.queue += [{"priorities": n} for n, own in fit.priorities.items() if own.tiers != FEW_TIERS]
+    fit.queue += [{"cuts": n} for n, own in fit.cuts.items() if own.network or labels.bags]
     # In place of the solver's own, as far as its space allows.
     fewest = fit.space.options["root_rounds"][-1]
     fit.queue.append({"cuts": next(reversed(fit.cuts)), "root_rounds": fewest})

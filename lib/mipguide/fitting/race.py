@@ -22,6 +22,11 @@ CLIP = math.log(3)
 """So that no one solve decides a win."""
 SAME_PATH_GAIN = 0.03
 """Enough where both take the same path, and only the clock is noisy."""
+TREE_WEIGHT, SMALL_TREE = 0.15, 20
+"""Cheaper nodes save the same share on any instance, but a larger tree costs more on a harder one.
+
+So settings are charged this much of the log of their ratio of nodes, up to a ratio of e.
+"""
 
 
 class Terms(NamedTuple):
@@ -37,6 +42,8 @@ class Terms(NamedTuple):
 def run_race(bench: Bench, race: Race, terms: Terms, deadline: float) -> Race:
     slots, patience, limit, shift = terms
     lead, same_path = 0.0, True
+    # Priorities trade strong branching for nodes, so their node counts are not comparable.
+    same_priorities = race.incumbent.get("priorities") == race.challenger.get("priorities")
     for slot in slots:
         if slot.instance in race.too_slow:
             continue
@@ -56,6 +63,9 @@ def run_race(bench: Bench, race: Race, terms: Terms, deadline: float) -> Race:
         if not ours.finished and ours.seconds < cap:
             break
         gain = min(math.log((theirs.seconds + shift) / (ours.seconds + shift)), CLIP)
+        if ours.finished and same_priorities:
+            growth = math.log((ours.nodes + SMALL_TREE) / (theirs.nodes + SMALL_TREE))
+            gain -= TREE_WEIGHT * max(-1, min(growth, 1))
         race.pairs.append(Pair(slot, theirs.seconds, ours.seconds, gain))
         if not ours.finished:
             return race

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from mipguide.evaluation.formats import page
-from mipguide.fitting.gate import DEFAULT, variants
+from mipguide.fitting.gate import UNGUIDED, variants
 from mipguide.fitting.state import Fit
 from mipguide.policy import Policy
 from mipguide.solvers.ledger import cpu_model
@@ -17,7 +17,7 @@ def render(fit: Fit, policy: Policy, runs: pd.DataFrame, names: Sequence[str]) -
     shown = "+".join(policy.parts) or next(reversed(variants(fit)))
     means = runs.groupby(["instance", "variant"])["seconds"].mean()
     times = [
-        (names[instance], means[instance, DEFAULT], means[instance, shown])
+        (names[instance], means[instance, UNGUIDED], means[instance, shown])
         for instance in runs["instance"].unique()
     ]
     return page(

@@ -35,7 +35,7 @@ class Pair(NamedTuple):
     incumbent_seconds: float
     challenger_seconds: float
     gain: float
-    """The log of their ratio, clipped."""
+    """The log of their ratio, clipped, less a charge for a larger tree."""
 
 
 class Race(BaseModel):
@@ -72,8 +72,6 @@ class Fit(BaseModel):
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        """The checkpoint, if this step was interrupted, and otherwise `path`."""
-        path = Checkpoint("fit.json").saved or path
         try:
             return cls.model_validate_json(path.read_bytes())
         except ValidationError:

@@ -91,6 +91,8 @@ class Relaxation:
 
     def root(self) -> Root | None:
         """None if the relaxation has no optimum."""
+        if self._lp.nrows() < self._lp.ncols():  # a cold start repays it on more shapes
+            self._lp.setIntParam(SCIP_LPPARAM.PRICING, STEEPEST_EDGE)
         if not np.isfinite(self.solve({})):
             return None
         reduced_costs, duals = np.array(self._lp.getRedcost()), np.array(self._lp.getDual())

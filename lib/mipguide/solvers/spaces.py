@@ -56,6 +56,10 @@ def _values(name: str, **options: Value) -> dict[str, dict[str, Value]]:
     return {option: {name: value} for option, value in options.items()}
 
 
+def _restarts(most: int) -> dict[str, Value]:
+    return {"presolving/maxrestarts": most, "estimation/restarts/restartpolicy": "n"}
+
+
 def _reliability(**values: Value) -> dict[str, Value]:
     return {f"branching/relpscost/{name}": value for name, value in values.items()}
 
@@ -74,13 +78,18 @@ _PACKING = _LEAN | {
     "tree_rounds": "one",
     "child": "down",
     "strong_branching": "minimal",
+    "lp_preparation": "off",
 }
 
 # SCIP's own plugins only ever step back or just past each other, so a user's still come first.
 SCIP = Space(
     knobs={
         "restarts": {
-            "off": {"presolving/maxrestarts": 0, "estimation/restarts/restartpolicy": "n"}
+            "off": _restarts(0),
+            # Fixed columns stay in the LP, and slow each pivot, until a restart drops them.
+            "when_half_fixed": _restarts(1)
+            | _each("presolving/{}restartfac", "sub imm", 0.5)
+            | {"presolving/restartfac": 0.5},
         },
         "conflicts": _values("conflict/enable", off=False),
         "symmetry": _values("misc/usesymmetry", off=0),
@@ -134,10 +143,15 @@ SCIP = Space(
     presets={
         "no_cuts": _LEAN
         | {"zerohalf_cuts": "off", "clique_cuts": "off", "strong_branching": "minimal"}
-        | {"root_rounds": "none", "tree_rounds": "none"},
-        "cliques": _PACKING | {"clique_lifting": "on", "zerohalf_cuts": "off"},
+        | {"root_rounds": "none", "tree_rounds": "none"}
+        | {"restarts": "when_half_fixed", "lp_preparation": "off"},
+        "cliques": _PACKING
+        | {"clique_lifting": "on", "zerohalf_cuts": "off"}
+        | {"clique_cuts": "often", "node_selection": "best_bound"},
         "parity": _PACKING | {"zerohalf_cuts": "often", "root_rounds": "ten"},
-        "odd_cycles": _PACKING | {"zerohalf_cuts": "off", "odd_cycle_cuts": "often"},
+        "odd_cycles": _PACKING
+        | {"zerohalf_cuts": "off", "odd_cycle_cuts": "often"}
+        | {"clique_cuts": "often", "presolve": "fast"},
         "lean": _LEAN | {"strong_branching": "light"},
         "root_cuts": _QUIET
         | {"gomory_cuts": "root", "mir_cuts": "root", "zerohalf_cuts": "root"}

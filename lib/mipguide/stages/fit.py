@@ -111,4 +111,5 @@ def _new(instances: int, solver: Tunable, budget: float, cores: int, seed: int) 
 
 
 def _resume(draft: Path, processes: int) -> Fit:
-    return Fit.load(draft).model_copy(update={"cores": processes})
+    fit = Fit.load(Checkpoint("fit.json").saved or draft)
+    return fit.model_copy(update={"cores": processes})
