@@ -84,7 +84,9 @@ def _check_end(path: Path) -> None:
         end = text.find(b"\nENDATA")
         if end >= 0 and re.compile(rb"\n[ \t]*[A-Za-z]").search(text, end + 1):
             raise ValueError("goes on after ENDATA, with a second model or a quadratic part")
-        if not re.search(rb"(?im)(^|\s)%b\s*(\\.*)?$" % last.encode(), text[-(2**20) :]):
+        # A pattern that starts with plain letters is found many times faster.
+        word = last.lower().encode()
+        if not re.search(rb"(?m)%b(?<!\S%b)\s*(\\.*)?$" % (word, word), text[-(2**20) :].lower()):
             raise missing
 
 
@@ -114,23 +116,25 @@ def _read(path: Path) -> Problem:
 
 def _problem(highs: highspy.Highs) -> Problem:
     lp = highs.getLp()
-    kinds = lp.integrality_ or [Kind.kContinuous] * lp.num_col_
+    kinds = np.array([kind.value for kind in lp.integrality_] or [0] * lp.num_col_)
     if highs.getHessianNumNz():
         raise ValueError("quadratic objectives are not supported")
-    if {Kind.kSemiContinuous, Kind.kSemiInteger} & set(kinds):
+    if np.isin(kinds, [Kind.kSemiContinuous.value, Kind.kSemiInteger.value]).any():
         raise ValueError("semi-continuous and semi-integer variables are not supported")
     if lp.num_col_ == 0:
         raise ValueError("holds no variables")
-    entries = lp.a_matrix_
-    shape = lp.num_row_, lp.num_col_
+    # As arrays, where the LP's own fields are lists. They have a spare entry if they are empty.
+    _, starts, rows, values = highs.getColsEntries(lp.num_col_, np.arange(lp.num_col_, dtype="i4"))
+    count = highs.getNumNz()
+    entries = values[:count], rows[:count], np.append(starts, count)
     return Problem(
         cost=np.array(lp.col_cost_),
-        matrix=csc_array((entries.value_, entries.index_, entries.start_), shape, float).tocsr(),
+        matrix=csc_array(entries, (lp.num_row_, lp.num_col_), float).tocsr(),
         row_lower=np.array(lp.row_lower_),
         row_upper=np.array(lp.row_upper_),
         lower=np.array(lp.col_lower_),
         upper=np.array(lp.col_upper_),
-        integer=np.array([kind == Kind.kInteger for kind in kinds]),
+        integer=kinds == Kind.kInteger.value,
         names=tuple(lp.col_names_),
         maximise=lp.sense_ == highspy.ObjSense.kMaximize,
         offset=lp.offset_,

@@ -54,6 +54,7 @@ class Relaxation:
             lp.addRows(rows, finite(problem.row_lower), finite(problem.row_upper))
         self._bounds: Bounds = {}
         self._cutoff = np.inf
+        self._dense = matrix.nnz > 0.01 * problem.rows * problem.columns
 
     def stop_at(self, cutoff: float) -> None:
         """Let the dual simplex give up once it has proved that the optimum reaches `cutoff`."""
@@ -91,7 +92,7 @@ class Relaxation:
 
     def root(self) -> Root | None:
         """None if the relaxation has no optimum."""
-        if self._lp.nrows() < self._lp.ncols():  # a cold start repays it on more shapes
+        if self._dense:  # pivots cost more, and this cold start needs many
             self._lp.setIntParam(SCIP_LPPARAM.PRICING, STEEPEST_EDGE)
         if not np.isfinite(self.solve({})):
             return None
