@@ -30,6 +30,16 @@ def test_generated_files_solve_to_json_and_named_solutions(tmp_path, capfd, solv
         assert x.sum() == pytest.approx(result["objective"])
 
 
+def test_several_files_end_with_their_total_time(tmp_path, capsys):
+    generate(tmp_path, "--count", "3", "--set", "nodes=40")
+    capsys.readouterr()
+    assert main(["solve", *map(str, tmp_path.iterdir())]) == 0
+    out, err = capsys.readouterr()
+    assert err.startswith("3 files in ")
+    each = [float(line.split()[-2]) for line in out.splitlines()]
+    assert float(err.split()[-2]) == pytest.approx(sum(each), abs=0.021)
+
+
 def test_other_parameters_overwrite_no_earlier_instance(tmp_path):
     for nodes in (10, 11, 11):
         generate(tmp_path, "--set", f"nodes={nodes}")

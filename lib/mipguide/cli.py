@@ -117,7 +117,7 @@ def _solve(options: argparse.Namespace) -> int:
 
     policy, solver = settled(options.policy, options.solver)
     outputs = solution_paths(options.files, options.solutions) if options.solutions else {}
-    code = 0
+    code, times = 0, []
     for path in options.files:
         try:
             result = solve(path, policy, solver, options.seed, options.time_limit)
@@ -125,9 +125,12 @@ def _solve(options: argparse.Namespace) -> int:
             code = _refuse(error)
             continue
         print(_describe(result, options.json), flush=True)
+        times.append(result.seconds + result.overhead_seconds)
         if outputs and result.values is not None and result.objective is not None:
             write_solution(result.objective, result.values, outputs[path])
         code = max(code, result.status == "error")
+    if len(times) > 1 and not options.json:
+        print(f"{len(times)} files in {sum(times):.2f} s", file=sys.stderr)
     return int(code)
 
 
