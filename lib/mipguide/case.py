@@ -7,10 +7,11 @@ from functools import cached_property, partial
 import numpy as np
 
 from mipguide.backdoors.graph import Graph
-from mipguide.cuts.features import features, standardised
+from mipguide.cuts.features import FEATURES, features, standardised
 from mipguide.cuts.pool import LAST_START, Pool, generate
 from mipguide.guidance import Cuts, Guidance
 from mipguide.isolation import CrashError, cpu_seconds, isolated
+from mipguide.model import Model
 from mipguide.problem import Floats, Problem
 from mipguide.solvers.relaxation import Relaxation, root_fractionality
 
@@ -52,6 +53,15 @@ class Case:
     @cached_property
     def cut_features(self) -> Floats:
         return standardised(features(self.problem, self.pool))
+
+    def variable_scores(self, model: Model) -> np.ndarray:
+        return model.logits(**self.graph.inputs())
+
+    def cut_scores(self, by: Model | str) -> np.ndarray:
+        """By a network, which takes each cut as a bag of one, or by the feature of that name."""
+        if isinstance(by, str):
+            return self.cut_features[:, FEATURES.index(by)]
+        return by.logits(features=self.cut_features.astype(np.float32))
 
 
 Guide = Callable[[Case], Guidance]

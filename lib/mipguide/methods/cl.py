@@ -43,7 +43,7 @@ class Contrastive(FromCandidates, Training):
         return Model(model.network, model.history, chosen) if model else model
 
     def guide(self, case: Case, model: Model, proposal: Guidance) -> Guidance:
-        return greedy(case.problem, model.logits(**case.graph.inputs()), self.size)
+        return greedy(case.problem, case.variable_scores(model), self.size)
 
 
 METHOD = Contrastive

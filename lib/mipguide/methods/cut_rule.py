@@ -5,7 +5,6 @@ from typing import Literal
 import numpy as np
 
 from mipguide.case import Case
-from mipguide.cuts.features import FEATURES
 from mipguide.methods.selectors import CutSelector
 from mipguide.model import Model
 
@@ -14,7 +13,7 @@ class CutRule(CutSelector):
     feature: Literal["violation", "distance", "parallelism", "expected_improvement"]
 
     def scores(self, case: Case, model: Model) -> np.ndarray:
-        return case.cut_features[:, FEATURES.index(self.feature)]
+        return case.cut_scores(self.feature)
 
 
 METHOD = CutRule

@@ -44,7 +44,7 @@ class Ranker(Learned, Training):
         return fit(examples(train), examples(validation), self, seed)
 
     def guide(self, case: Case, model: Model, proposal: Guidance) -> Guidance:
-        return greedy(case.problem, model.logits(**case.graph.inputs()), "all")
+        return greedy(case.problem, case.variable_scores(model), "all")
 
 
 METHOD = Ranker

@@ -27,7 +27,7 @@ class CutSelector(Method):
 
 
 class FromBags(CutSelector, Learned):
-    """Learns from timed bags, and scores each cut as if it were a bag of one."""
+    """Learns from timed bags."""
 
     batch_size: int = Field(32, ge=2)
 
@@ -36,4 +36,4 @@ class FromBags(CutSelector, Learned):
         return "bags"
 
     def scores(self, case: Case, model: Model) -> np.ndarray:
-        return model.logits(features=case.cut_features.astype(np.float32))
+        return case.cut_scores(model)

@@ -8,7 +8,6 @@ from pydantic import ConfigDict, Field
 from mipguide.backdoors.selection import Tiers, greedy, in_tiers
 from mipguide.case import Case
 from mipguide.cuts.bags import count_of
-from mipguide.cuts.features import FEATURES
 from mipguide.cuts.selection import diverse, top
 from mipguide.guidance import Cuts
 from mipguide.model import Model
@@ -32,7 +31,7 @@ class Priorities(Scored):
     tiers: Tiers = "all"
 
     def of(self, case: Case) -> dict[str, int]:
-        scores = self.model.logits(**case.graph.inputs()) if self.network else case.degree_scores
+        scores = case.variable_scores(self.model) if self.network else case.degree_scores
         return dict(in_tiers(greedy(case.problem, scores, "all"), self.tiers).priorities)
 
 
@@ -45,11 +44,7 @@ class AddedCuts(Scored):
     def of(self, case: Case) -> Cuts:
         if not case.pool:
             return Cuts()
-        features = case.cut_features
-        if self.network:
-            scores = self.model.logits(features=features.astype(np.float32))
-        else:
-            scores = features[:, FEATURES.index("distance")]
+        scores = case.cut_scores(self.model if self.network else "distance")
         ranked = top(case.pool.cuts, scores, 1)
         return diverse(ranked, count_of(self.share, len(ranked)), self.max_cosine)
 
