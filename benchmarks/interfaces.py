@@ -1,6 +1,6 @@
 """Every interface beside a baseline, on small and large generated instances and on your files.
 
-Usage: python benchmarks/interfaces.py [FILE...] [--only PART...]    (about 8 minutes on one core)
+Usage: python benchmarks/interfaces.py [FILE...] [--only PART...]    (about 6 minutes on one core)
 """
 
 import argparse

@@ -31,7 +31,8 @@ def finish_rate(runs: pd.DataFrame, methods: Sequence[str]) -> Figure:
     figure = Figure()
     for axes, group in _panels(figure, runs, "seconds", "finish rate"):
         for colour, method in [("black", "default"), *_coloured(methods)]:
-            own = group[group["method"] == method]
+            if (own := group[group["method"] == method]).empty:
+                continue
             finished = own[~own["status"].isin(metrics.UNFINISHED)]
             seconds = np.sort([0, *metrics.charged_seconds(finished)])
             rate = np.arange(len(seconds)) / len(own)

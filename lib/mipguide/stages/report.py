@@ -49,6 +49,9 @@ def report(config: Config, runs: Path, output: Path) -> None:
             add(table, "cuts_speedup", caption, plots.speedups(results[table]))
         elif table == "policy":
             add(table, "policy_speedup", "Overhead included.", plots.speedups(results[table]))
+            methods = [m for m in methods if m in (*config.verdicts, config.tables[table].rival)]
+            caption = "The share of runs finished by each time."
+            add(table, "policy_finish_rate", caption, plots.finish_rate(own, methods))
         elif table != "ablation" and methods:
             methods = [m for m in methods if m in (*config.verdicts, "reseeded")] or methods
             caption = "Time saved on each instance; above the line is faster (Figure 2, left)."
