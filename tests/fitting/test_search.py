@@ -11,7 +11,7 @@ import pytest
 from mipguide import InputError, Policy
 from mipguide.fitting import gate, search
 from mipguide.fitting.arena import Arena, Time
-from mipguide.fitting.budget import Budget
+from mipguide.fitting.budget import STARTED, Budget
 from mipguide.fitting.race import run_race
 from mipguide.fitting.state import Fit
 from mipguide.policy.parts import Priorities
@@ -85,7 +85,8 @@ def test_the_search_finds_planted_options_that_no_preset_has(monkeypatch):
     assert fit.queue == []
 
 
-def test_the_best_preset_is_raced_first():
+def test_the_best_preset_is_raced_first(monkeypatch):
+    monkeypatch.setenv(STARTED, str(time.time()))  # or the age of this process spends the budget
     fit, arena = (
         new_fit(default_seconds={10: 1, 11: 2}),
         Planted({("odd_cycle_cuts", "often"): 0.3}),
