@@ -73,9 +73,10 @@ def train(fit: Fit, labels: Labels, deadline: float) -> None:
         network = tabnet.train(*_split(labels.bags), fit.seed).network.tobytes()
         for share in SHARES if network else ():
             fit.cuts[f"tabnet, {share:.0%}"] = AddedCuts(network=network, share=share)
-    # The rest are left to proposals: one tiering is much like another, and the rules have raced.
+    # Left to proposals: a third tiering, and cuts that were too slow to be worth their bags.
     fit.queue += [{"priorities": n} for n, own in fit.priorities.items() if own.tiers != FEW_TIERS]
-    fit.queue += [{"cuts": n} for n, own in fit.cuts.items() if own.network or labels.bags]
+    if labels.bags:
+        fit.queue += [{"cuts": name} for name in fit.cuts]
     # In place of the solver's own, as far as its space allows.
     fewest = fit.space.options["root_rounds"][-1]
     fit.queue.append({"cuts": next(reversed(fit.cuts)), "root_rounds": fewest})
