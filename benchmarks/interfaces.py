@@ -16,7 +16,7 @@ from mipguide.instances import GENERATORS
 from mipguide.solvers.files import write_problem
 
 SEED = 2027
-"""Of instances that nothing was tuned to."""
+"""Apart from the seeds of all tuning."""
 GENERATED = {
     "small auction": GENERATORS["ca"](items=60, bids=300),
     "large set cover": GENERATORS["sc"](rows=1200),
