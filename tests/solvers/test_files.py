@@ -73,6 +73,8 @@ def mps_with(section):
         ("a.mps", MPS.replace(" FR bnd f", " SC bnd f 4"), "semi-continuous"),
         ("a.mps", MPS.replace("RHS\n", "    f obj 1\nRHS\n"), "duplicate"),
         ("a.mps", MPS + MPS, "after ENDATA"),
+        ("a.mps", MPS + "NAME demo\nQUADOBJ\n    f f -2\nENDATA\n", "after ENDATA"),
+        ("a.mps", MPS + "BOUNDS\r\n UP bnd f 1\r\n", "after ENDATA"),
         ("a.mps", MPS.replace("rhs cap", "rhs cup"), "cup"),
         ("a.mps", MPS[: MPS.index("BOUNDS")], "cut off"),
         ("a.lp", LP[: LP.index("General")], "cut off"),
@@ -87,6 +89,15 @@ def test_what_cannot_be_carried_is_refused_by_name(tmp_path, name, text, cause):
     with pytest.raises(InputError, match=f"{name}: .*({cause})") as error:
         read_problem(tmp_path / name)
     assert "\n" not in str(error.value)
+
+
+@pytest.mark.parametrize(
+    "tail", ["IMPORTANCES\nn 2\nrhs1 1\n", "* a comment\n", "\n\nSaved on Monday\n"]
+)
+def test_text_after_endata_that_is_no_part_of_a_model_changes_nothing(tmp_path, tail):
+    (tmp_path / "a.mps").write_text(MPS)
+    (tmp_path / "b.mps").write_text(MPS + tail)
+    assert read_problem(tmp_path / "b.mps").digest == read_problem(tmp_path / "a.mps").digest
 
 
 def test_a_cut_off_or_oversized_archive_is_refused(tmp_path, monkeypatch):
@@ -140,3 +151,10 @@ def test_other_tools_files_are_solved_rightly_or_refused(row, solver, capfd):
     assert result["status"] == row["status"]
     if row["objective"]:
         assert result["objective"] == pytest.approx(float(row["objective"]), rel=1e-6, abs=1e-5)
+
+
+@pytest.mark.parametrize("row", shared_table("instances/index.csv"), ids=lambda row: row["file"])
+def test_every_real_instance_is_read_at_its_listed_size(row):
+    problem = read_problem(SHARED / "instances" / row["file"])
+    size = problem.rows, problem.columns, problem.matrix.nnz
+    assert size == (int(row["rows"]), int(row["cols"]), int(row["nnz"]))

@@ -26,6 +26,11 @@ CHUNKS_BEFORE_MEASURING = 64
 """Of 1 MiB. A longer file is measured before any more of it is stored."""
 EXTENSION = re.compile(r"\.(mps|lp)(\.gz)?$", re.IGNORECASE)
 END = {"mps": "ENDATA", "lp": "End"}
+MODEL_SECTION = re.compile(
+    rb"(?i)\n[ \t]*(NAME|OBJSENSE|ROWS|COLUMNS|RHS|RANGES|BOUNDS|SOS|INDICATORS|ENDATA"
+    rb"|QUADOBJ|QC?MATRIX|[QC]SECTION|LAZYCONS|GENCONS|PWLOBJ)(?!\S)"
+)
+"""Other text after ENDATA, such as MIPLIB's IMPORTANCES, leaves the model as it is."""
 Kind = highspy.HighsVarType
 LOSSES = re.compile(r"ignored$|same name|not defined|too large", re.IGNORECASE)
 """HiGHS's warnings that it read something other than what the file says."""
@@ -82,7 +87,7 @@ def _check_end(path: Path) -> None:
         raise missing
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as text:
         end = text.find(b"\nENDATA")
-        if end >= 0 and re.compile(rb"\n[ \t]*[A-Za-z]").search(text, end + 1):
+        if end >= 0 and MODEL_SECTION.search(text, end + 1):
             raise ValueError("goes on after ENDATA, with a second model or a quadratic part")
         # A pattern that starts with plain letters is found many times faster.
         word = last.lower().encode()
