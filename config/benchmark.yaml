@@ -45,6 +45,7 @@ families:
 
 backdoors:
   candidates: 10
+  labelled: {train: 16, validation: 4}
   mcts: {evaluations: 150}
 
 cuts: {bags: 20}

@@ -104,6 +104,8 @@ class Seeds(Settings):
 class Backdoors(Settings):
     size: int = Field(ge=1, le=20)
     candidates: int = Field(ge=2)
+    labelled: dict[Literal["train", "validation"], Count] = Field(default_factory=dict)
+    """The most instances of a split whose candidates are timed."""
     cap: float = Field(gt=1)
     mcts: MctsSettings
 

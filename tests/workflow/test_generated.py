@@ -10,7 +10,6 @@ import pytest
 
 from experiment import Experiment
 from helpers import config, config_file
-from mipguide.stages.plan import Plan
 
 TINY = {
     "instances": {
@@ -165,12 +164,13 @@ def test_a_variant_is_the_only_method_that_is_solved_again(tmp_path, experiment)
     assert methods[methods.index("degree") + 1] == "two"
 
 
-@pytest.mark.parametrize("name", ["paper", "benchmark"])
-def test_the_large_configs_build_their_dag(tmp_path, name):
-    plan = Plan(config(config_file(name)))
+@pytest.mark.parametrize(
+    ("name", "searched", "ranked"), [("paper", 200, 200), ("benchmark", 20, 36)]
+)
+def test_the_large_configs_build_their_dag(tmp_path, name, searched, ranked):
     output = Experiment(tmp_path, config_file(name)).run("--dry-run", "--quiet", "rules")
-    searches = 4 * len(plan.keys("sc", ["train", "validation"]))
-    assert re.search(rf"search_backdoors +{searches}\n", output)
+    assert re.search(rf"search_backdoors +{4 * searched}\n", output)
+    assert re.search(rf"count_branchings +{4 * ranked}\n", output)
 
 
 def test_snakemakes_own_report_holds_the_tables(experiment):

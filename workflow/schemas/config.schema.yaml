@@ -6,6 +6,12 @@ $defs:
     properties:
       size: {maximum: 20, minimum: 1, title: Size, type: integer}
       candidates: {minimum: 2, title: Candidates, type: integer}
+      labelled:
+        additionalProperties: {maximum: 100000, minimum: 0, type: integer}
+        propertyNames:
+          enum: [train, validation]
+        title: Labelled
+        type: object
       cap: {exclusiveMinimum: 1, title: Cap, type: number}
       mcts: {$ref: '#/$defs/MctsSettings'}
     title: Backdoors

@@ -12,7 +12,7 @@ from mipguide.config import Config, Counts
 from mipguide.errors import InputError
 from mipguide.fitting.budget import FEWEST, MOST
 from mipguide.instances.folder import list_files, split_of
-from mipguide.methods.base import Learned, Method, Refinement
+from mipguide.methods.base import FromCandidates, Learned, Method, Refinement
 from mipguide.methods.selectors import CutSelector
 from mipguide.solvers.files import file_format
 
@@ -175,6 +175,9 @@ class Plan:
         assert isinstance(method, Learned)
         labels = f"trials-{name}" if method.labels == "trials" else method.labels
         train, validation = (self.keys(family, splits) for splits in method.splits)
+        if isinstance(method, FromCandidates):
+            most = self.config.backdoors.labelled
+            train, validation = train[: most.get("train")], validation[: most.get("validation")]
         graphs = [] if method.uses_cuts else train + validation
         return {
             "train": [f"{self.root}/labels/{family}/{labels}/{key}.h5" for key in train],
