@@ -9,6 +9,7 @@ from mipguide.errors import DisagreementError
 from mipguide.guidance import Guidance
 from mipguide.solvers import ledger
 from mipguide.solvers.ledger import Ledger
+from mipguide.solvers.scip import Scip
 
 
 def test_a_solve_is_reused_only_if_nothing_about_it_changed(tmp_path, monkeypatch):
@@ -26,6 +27,18 @@ def test_a_solve_is_reused_only_if_nothing_about_it_changed(tmp_path, monkeypatc
     ]
     monkeypatch.setattr(ledger, "cpu_model", lambda: "another")
     assert len({first, *others, seconds()}) == 6
+
+
+def test_a_failed_solve_stands_for_its_job_and_is_tried_again_by_the_next(tmp_path, monkeypatch):
+    def no_memory(_):
+        raise MemoryError
+
+    job = Ledger(tmp_path, knapsacks(0), "scip")
+    with monkeypatch.context() as patch:
+        patch.setattr(Scip, "optimise", no_memory)
+        assert job.solve(Guidance(), 10, 0).fault == "the solver ran out of memory"
+    assert job.solve(Guidance(), 10, 0).status == "error"
+    assert Ledger(tmp_path, knapsacks(0), "scip").solve(Guidance(), 10, 0).status == "optimal"
 
 
 def test_two_optima_that_disagree_fail(tmp_path):

@@ -41,6 +41,8 @@ class Ledger:
         self.folder = folder / problem.digest[:20]
         self.context = [solver, solver_class(solver).version(), cpu_model()]
         self.first: Run | None = None
+        self._failed: dict[Path, Run] = {}
+        """Kept for this job only, since the next one may have more memory."""
 
     def solve(self, guidance: Guidance, seconds: float, seed: int, statistics: bool = False) -> Run:
         # A run that finished answers for every limit above its time.
@@ -49,10 +51,12 @@ class Ledger:
             finished if finished.exists() and self._read(finished)["seconds"] < seconds else limited
         )
         if not path.exists():
-            run = solve_apart(
+            run = self._failed.get(limited) or solve_apart(
                 self.problem, guidance, Limits(seconds), seed, self.solver, statistics
             )
-            path = limited if run.status in ("time_limit", "error") else finished
+            if run.status == "error":
+                return self._failed.setdefault(limited, run)
+            path = limited if run.status == "time_limit" else finished
             self._keep(path, vars(dataclasses.replace(run, solution=None)))
         run = Run(**self._read(path))
         self._check(run)
