@@ -18,7 +18,7 @@ from mipguide.backdoors.gat import Gat
 from mipguide.backdoors.graph import Graph
 from mipguide.backdoors.training import Example, export, loss_of, step
 from mipguide.backdoors.tree_weight import Incumbent
-from mipguide.case import load_separators
+from mipguide.case import preload
 from mipguide.instances.base import Generator
 from mipguide.model import Model
 from mipguide.solvers import Limits, solve
@@ -74,7 +74,7 @@ def search(path: Path) -> Row:
 
 
 def cut_pool(path: Path) -> Row:
-    load_separators()
+    preload(separators=True)
     row = cuts.measure(read_problem(path), None)
     return row["CBC s"] + row["scoring s"], row["SCIP s"], "four rounds of SCIP's separators"
 

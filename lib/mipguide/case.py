@@ -44,7 +44,7 @@ class Case:
     @cached_property
     def pool(self) -> Pool:
         """Empty if the separators crash or hang."""
-        load_separators()
+        preload(separators=True)
         try:
             return isolated(partial(generate, self.problem), 20 * LAST_START)
         except CrashError:
@@ -72,5 +72,10 @@ def timed(guide: Guide, case: Case) -> tuple[Guidance, float]:
     return guide(case), cpu_seconds() - started
 
 
-def load_separators() -> None:
-    importlib.import_module("mipguide.solvers.cgl")
+def preload(*models: Model, separators: bool) -> None:
+    """Networks and separators load once, like the solver's library, and not for each solve."""
+    for model in models:
+        if model.network.size:
+            _ = model.session
+    if separators:
+        importlib.import_module("mipguide.solvers.cgl")

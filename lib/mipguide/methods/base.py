@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Literal, NamedTuple
 
 from pydantic import Field
 
-from mipguide.case import Case, Guide, load_separators
+from mipguide.case import Case, Guide, preload
 from mipguide.guidance import Guidance
 from mipguide.model import Model
 from mipguide.settings import Settings
@@ -47,11 +47,7 @@ class Method(Settings):
         model = model or Model()
         if isinstance(self, Learned) and not model:
             return lambda case: Guidance()
-        # Networks and separators load once, like the solver's library, and not for each solve.
-        if model.network.size:
-            _ = model.session
-        if self.uses_cuts:
-            load_separators()
+        preload(model, separators=self.uses_cuts)
         return lambda case: self.guide(case, model, base(case) if base else Guidance())
 
 

@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import model_validator
 
-from mipguide.case import Case, load_separators
+from mipguide.case import Case, preload
 from mipguide.errors import InputError, SolverError
 from mipguide.guidance import Cuts, Guidance, Value
 from mipguide.policy.family import Summary
@@ -88,12 +88,8 @@ class Policy(Settings):
         return self.model_copy(update={part: {} if part == "settings" else None for part in parts})
 
     def preload(self) -> None:
-        """Networks and separators load once, like the solver's library, and not for each solve."""
-        for part in (self.priorities, self.cuts):
-            if part and part.network:
-                _ = part.model.session
-        if self.cuts:
-            load_separators()
+        models = [part.model for part in (self.priorities, self.cuts) if part]
+        preload(*models, separators=bool(self.cuts))
 
     def declines(self, problem: Problem) -> str:
         """Why the problem is left to the default solver, or "" if it is guided."""
