@@ -57,7 +57,8 @@ tables:
     exclude: [setpart, knapsack, lotsizing, general]
 
 methods:
-  cl: {epochs: 60, batch_size: 8, positives: 3, negatives: 4}
+  # Two updates an epoch, so 500 in all, as in paper.yaml.
+  cl: {epochs: 250, batch_size: 8, positives: 3, negatives: 4}
   scorer: {epochs: 20, batch_size: 40}
   classifier: {epochs: 50}
   tabnet: {pretraining_epochs: 100, epochs: 100, learning_rate: 0.002}

@@ -86,8 +86,8 @@ def test_every_key_is_documented():
 def test_the_schema_is_the_configs_own_and_accepts_the_shipped_ones():
     stored = (PROJECT / "workflow/schemas/config.schema.yaml").read_text()
     assert stored == runpy.run_path(PROJECT / "scripts/write_schema.py")["schema"]()
-    for name in ("config", "benchmark", "paper", "ranked"):
-        jsonschema.validate(config_file(name), yaml.safe_load(stored))
+    for path in (PROJECT / "config").glob("*.yaml"):
+        jsonschema.validate(config_file(path.stem), yaml.safe_load(stored))
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate({"solvr": "scip"}, yaml.safe_load(stored))
 

@@ -1,0 +1,9 @@
+# Goes after benchmark.yaml: the backdoor paper's methods, without the controls that ranked.yaml times.
+tables:
+  backdoors:
+    methods: [scorer, scorer_cls, cl, cl_cls]
+  generalisation:
+    methods: [cl]
+  ablation:
+    families: [gisp]
+    methods: [scorer_sampling, scorer, cl_sampling, cl]
