@@ -1,4 +1,6 @@
 # Goes after benchmark.yaml: the backdoor paper's methods, without the controls that ranked.yaml times.
+seeds: {test: [103, 104]}
+
 tables:
   backdoors:
     methods: [scorer, scorer_cls, cl, cl_cls]

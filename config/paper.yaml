@@ -98,6 +98,7 @@ methods:
     positives: 5
     negatives: 5
     negative_rule: overlap
+    among: all
     epochs: 100
     batch_size: 32
     learning_rate: 0.0005

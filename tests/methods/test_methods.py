@@ -62,6 +62,19 @@ def test_cl_recovers_a_planted_backdoor(rule):
     assert all(set(priorities) == secret for priorities, secret in unseen(guide))
 
 
+@pytest.mark.parametrize(
+    ("settings", "expected"),
+    [({"size": 2}, {1, 2}), ({"size": 4}, {0, 1, 2, 4}), ({"size": 2, "among": "all"}, {3, 4})],
+)
+def test_cl_picks_fractional_variables_first(settings, expected):
+    triangle = np.pad(1 - np.eye(3), ((0, 0), (0, 2)))
+    problem = make_problem([1] * 5, triangle, row_upper=[1] * 3, maximise=True)
+    case = Case(problem)
+    case.variable_scores = lambda model: np.array([-90, -80, -70, 50, 60], dtype=np.float32)
+    guidance = build({"kind": "cl", **settings}).guide(case, None, Guidance())
+    assert set(guidance.priorities) == {problem.names[column] for column in expected}
+
+
 def test_scorer_picks_the_sampled_candidates_that_hold_most_of_it():
     guide = trained(timed, kind="scorer", size=3, epochs=15, batch_size=40)
     overlaps = [len(secret & set(priorities)) for priorities, secret in unseen(guide)]

@@ -1,7 +1,7 @@
 """The backdoor paper's method: a GAT trained to tell fast backdoors from similar slow ones."""
 
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from pydantic import Field
@@ -20,6 +20,7 @@ class Contrastive(FromCandidates, Training):
     positives: int = Field(5, ge=1)
     negatives: int = Field(5, ge=1)
     negative_rule: Negatives = "overlap"
+    among: Literal["fractional", "all"] = "fractional"
 
     def train(self, train: list[Sample], validation: list[Sample], seed: int) -> Model:
         from mipguide.backdoors.losses import info_nce
@@ -43,7 +44,11 @@ class Contrastive(FromCandidates, Training):
         return Model(model.network, model.history, chosen) if model else model
 
     def guide(self, case: Case, model: Model, proposal: Guidance) -> Guidance:
-        return greedy(case.problem, case.variable_scores(model), self.size)
+        scores = case.variable_scores(model).astype(float)
+        if self.among == "fractional":
+            # No candidate holds any other variable, so the loss never corrects its score.
+            scores -= (np.ptp(scores) + 1) * (case.graph.fractionality == 0)
+        return greedy(case.problem, scores, self.size)
 
 
 METHOD = Contrastive
