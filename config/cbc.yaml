@@ -1,4 +1,4 @@
-# Goes after benchmark.yaml: the cut paper's table on its own solver, where CBC takes about a second or less.
+# Goes after benchmark.yaml: the cut paper's table on its own solver, where CBC takes 0.4–2 s.
 name: cbc
 cuts: {solver: cbc}
 
