@@ -20,10 +20,16 @@ def backdoor(problem: Problem, candidate: Candidate) -> Guidance:
     return Guidance.from_tiers([[problem.names[column] for column in candidate]])
 
 
-def greedy(problem: Problem, scores: np.ndarray, size: Size) -> Guidance:
-    """The integer variables with the highest scores, among those that can be branched on."""
+def greedy(
+    problem: Problem, scores: np.ndarray, size: Size, first: np.ndarray | None = None
+) -> Guidance:
+    """The integer variables with the highest scores, among those that can be branched on.
+
+    Those in the mask `first` go before all others, whatever their scores.
+    """
     columns = np.flatnonzero(problem.integer & (problem.lower < problem.upper))
-    ranking = columns[np.argsort(-scores[columns], kind="stable")].tolist()
+    keys = [-scores] if first is None else [-scores, ~first]
+    ranking = columns[np.lexsort([key[columns] for key in keys])].tolist()
     if size == "all":
         return Guidance.from_tiers([problem.names[column]] for column in ranking)
     return backdoor(problem, tuple(ranking[:size]))

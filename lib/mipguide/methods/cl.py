@@ -44,11 +44,9 @@ class Contrastive(FromCandidates, Training):
         return Model(model.network, model.history, chosen) if model else model
 
     def guide(self, case: Case, model: Model, proposal: Guidance) -> Guidance:
-        scores = case.variable_scores(model).astype(float)
-        if self.among == "fractional":
-            # No candidate holds any other variable, so the loss never corrects its score.
-            scores -= (np.ptp(scores) + 1) * (case.graph.fractionality == 0)
-        return greedy(case.problem, scores, self.size)
+        # Candidates hold only fractional variables, so the loss corrects no other's score.
+        first = case.graph.fractionality > 0 if self.among == "fractional" else None
+        return greedy(case.problem, case.variable_scores(model), self.size, first)
 
 
 METHOD = Contrastive

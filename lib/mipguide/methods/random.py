@@ -11,8 +11,8 @@ class Random(Method):
     size: Size = 8
 
     def guide(self, case: Case, model: Model, proposal: Guidance) -> Guidance:
-        fractional = case.fractionality > 0
-        return greedy(case.problem, fractional + case.rng.random(case.problem.columns), self.size)
+        scores = case.rng.random(case.problem.columns)
+        return greedy(case.problem, scores, self.size, first=case.fractionality > 0)
 
 
 METHOD = Random
