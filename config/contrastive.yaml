@@ -7,5 +7,4 @@ tables:
   generalisation:
     methods: [cl]
   ablation:
-    families: [gisp]
     methods: [scorer_sampling, scorer, cl_sampling, cl]
