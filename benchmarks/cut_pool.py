@@ -18,7 +18,7 @@ from mipguide.problem import Problem
 from mipguide.solvers import Limits, with_cuts
 from mipguide.solvers.files import read_problem
 from mipguide.solvers.relaxation import Relaxation
-from mipguide.solvers.scip import Scip
+from mipguide.solvers.scip.solver import Scip
 
 
 class Counter(pyscipopt.scip.Cutsel):

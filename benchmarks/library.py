@@ -24,7 +24,7 @@ from mipguide.model import Model
 from mipguide.solvers import Limits, solve
 from mipguide.solvers.files import read_problem, write_problem
 from mipguide.solvers.relaxation import Relaxation
-from mipguide.solvers.scip import Scip
+from mipguide.solvers.scip.solver import Scip
 
 Row = tuple[float, float, str]
 torch.set_num_threads(1)

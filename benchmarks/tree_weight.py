@@ -17,7 +17,7 @@ from mipguide.instances import GENERATORS
 from mipguide.problem import Problem
 from mipguide.solvers import Limits, solve
 from mipguide.solvers.relaxation import Relaxation, Root, root_fractionality
-from mipguide.solvers.scip import Scip
+from mipguide.solvers.scip.solver import Scip
 
 SIZE = 8
 

@@ -78,4 +78,4 @@ def preload(*models: Model, separators: bool) -> None:
         if model.network.size:
             _ = model.session
     if separators:
-        importlib.import_module("mipguide.solvers.cgl")
+        importlib.import_module("mipguide.solvers.cbc.cgl")

@@ -59,7 +59,7 @@ def _parser() -> argparse.ArgumentParser:
     solve.set_defaults(command=_solve)
     solve.add_argument("files", nargs="+", type=Path, metavar="FILE")
     solve.add_argument("--policy", type=Path, metavar="P")
-    solve.add_argument("--solver", type=str.lower, choices=["scip", "gurobi", "cbc"])
+    solve.add_argument("--solver", type=str.lower)
     solve.add_argument("--seed", default=0, type=seed, metavar="N")
     solve.add_argument("--time-limit", type=_within(float, 0, math.inf), metavar="SECONDS")
     solve.add_argument("--solutions", type=Path, metavar="DIR", help="write DIR/NAME.sol for each")

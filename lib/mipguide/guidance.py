@@ -57,7 +57,7 @@ class Guidance:
     tree_separation: bool = True
     """The same, below the root."""
     settings: Mapping[str, Value] = field(default_factory=dict)
-    """The solver's own parameters, among those in `solvers.spaces`."""
+    """The solver's own parameters, among those in its `Space`."""
 
     def __bool__(self) -> bool:
         return self != Guidance()

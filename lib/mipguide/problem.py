@@ -31,6 +31,8 @@ class Problem:
     names: tuple[str, ...]
     maximise: bool = False
     offset: float = 0.0
+    row_names: tuple[str, ...] = ()
+    """Empty if the rows have none. They need not be unique, and serve only messages and files."""
 
     def __post_init__(self) -> None:
         self.matrix.sum_duplicates()  # also sorts, which scipy would otherwise do in place later

@@ -11,7 +11,7 @@ from mipguide.fitting.state import Fit
 from mipguide.instances import GENERATORS
 from mipguide.solvers import solve
 from mipguide.solvers.files import write_problem
-from mipguide.solvers.spaces import SCIP
+from mipguide.solvers.scip.space import SPACE as SCIP
 
 
 def test_both_networks_are_learned_and_queued_and_keep_the_optimum(tmp_path, monkeypatch):

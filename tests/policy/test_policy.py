@@ -22,10 +22,9 @@ from mipguide.methods.base import Sample
 from mipguide.methods.ranker import Ranker
 from mipguide.policy.family import Summary, traits
 from mipguide.policy.parts import AddedCuts, Priorities
-from mipguide.solvers import solve
+from mipguide.solvers import registry, solve
 from mipguide.solvers.files import write_problem
-from mipguide.solvers.scip import Scip
-from mipguide.solvers.spaces import SPACES
+from mipguide.solvers.scip.solver import Scip
 
 PROBLEM = knapsacks(5, columns=13)
 
@@ -41,7 +40,9 @@ def policy_for(solver, network=b""):
         solver=solver,
         solver_version="1",
         family=Summary.of([traits(knapsacks(seed, columns=12 + seed)) for seed in range(3)]),
-        settings=SPACES[solver].settings(SPACES[solver].presets["no_cuts"]),
+        settings=registry.entry(solver).space.settings(
+            registry.entry(solver).space.presets["no_cuts"]
+        ),
         priorities=Priorities(network=network, tiers=(2, 3)),
         cuts=AddedCuts(share=0.3),
     )
@@ -242,13 +243,13 @@ class Lazy(pyscipopt.Conshdlr):
             self.model.addVarLocksType(self.model.getTransformedVar(x), kind, negative, positive)
 
 
-@pytest.mark.parametrize("preset", SPACES["scip"].presets)
+@pytest.mark.parametrize("preset", registry.entry("scip").space.presets)
 def test_scip_stays_right_with_lazy_constraints(file, preset):
     model, lazy = scip_model(file), Lazy()
     lazy.x = model.getVars()
     model.includeConshdlr(lazy, "lazy", "", enfopriority=-1, chckpriority=-1)
     model.addPyCons(model.createCons(lazy, "few items"))
-    settings = SPACES["scip"].settings(SPACES["scip"].presets[preset])
+    settings = registry.entry("scip").space.settings(registry.entry("scip").space.presets[preset])
     assert policy_for("scip").model_copy(update={"settings": settings}).apply(model, cuts=True)
     assert model.getNConss() > PROBLEM.rows + 1
     model.optimize()

@@ -17,11 +17,11 @@ from mipguide.cuts.selection import top
 from mipguide.errors import SolverError
 from mipguide.guidance import Cuts, Guidance
 from mipguide.instances import GENERATORS
-from mipguide.solvers import SOLVERS, Limits, solve, solver_class
+from mipguide.solvers import Limits, registry, solve
 from mipguide.solvers.files import read_problem
 from mipguide.solvers.relaxation import Relaxation, root_fractionality
 
-every_solver = pytest.mark.parametrize("solver", SOLVERS)
+every_solver = pytest.mark.parametrize("solver", registry.names())
 FAST = [row for row in shared_table("instances/index.csv") if float(row["scip_seconds"] or 9) < 0.5]
 
 
@@ -102,7 +102,7 @@ def fractional_columns(problem):
 def test_scip_branches_first_on_the_prioritised_variable():
     problem = knapsacks(2, columns=24, rows=8)
     for column in fractional_columns(problem)[:3]:
-        with solver_class("scip")(problem, Limits(), 0) as scip:
+        with registry.entry("scip").solver(problem, Limits(), 0) as scip:
             scip.model.setParams({"separating/maxroundsroot": 0, "limits/nodes": 2})
             scip.prioritise({problem.names[column]: 1})
             branching = scip.record_branching()
@@ -126,7 +126,7 @@ def test_gurobi_branches_first_on_the_prioritised_variable():
             ):
                 points.append(model.cbGetNodeRel(gurobi.x))
 
-        with solver_class("gurobi")(problem, Limits(), 0) as gurobi:
+        with registry.entry("gurobi").solver(problem, Limits(), 0) as gurobi:
             for name, value in {"Cuts": 0, "Presolve": 0, "NodeLimit": 300}.items():
                 gurobi.model.setParam(name, value)
             gurobi.prioritise(priorities)
@@ -194,7 +194,7 @@ def test_guidance_that_cannot_be_taken_is_refused():
 
 
 def test_a_solution_that_breaks_a_row_is_an_error(monkeypatch):
-    monkeypatch.setattr(solver_class("scip"), "solution", lambda self: np.ones(9))
+    monkeypatch.setattr(registry.entry("scip").solver, "solution", lambda self: np.ones(9))
     run = solve(knapsacks(0))
     assert (run.status, run.objective) == ("error", None)
 

@@ -11,13 +11,13 @@ import psutil
 import pytest
 
 from helpers import brute_force, config, knapsacks
-from mipguide import solvers
 from mipguide.case import Case
 from mipguide.evaluation import tables
 from mipguide.guidance import Guidance
-from mipguide.solvers import Limits, cgl, solve_apart
+from mipguide.solvers import Limits, solve_apart, solving
+from mipguide.solvers.cbc import cgl
 from mipguide.solvers.files import write_problem
-from mipguide.solvers.scip import Scip
+from mipguide.solvers.scip.solver import Scip
 from mipguide.stages.evaluate import evaluate
 
 
@@ -44,7 +44,7 @@ def exhaust(_):
 )
 def test_a_fault_gives_an_error_run_and_leaves_no_process(monkeypatch, fault, cause):
     monkeypatch.setattr(Scip, "optimise", fault)
-    monkeypatch.setattr(solvers, "GRACE", 2)
+    monkeypatch.setattr(solving, "GRACE", 2)
     before = psutil.Process().children()
     run = solve_apart(knapsacks(0), Guidance(), Limits(0.1), 0, "scip")
     assert (run.status, run.objective) == ("error", None)

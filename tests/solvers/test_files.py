@@ -8,7 +8,7 @@ import pytest
 from helpers import SHARED, make_problem, shared_table
 from mipguide.cli import main
 from mipguide.errors import InputError
-from mipguide.solvers import SOLVERS, files, solve
+from mipguide.solvers import files, registry, solve
 from mipguide.solvers.files import read_problem, write_problem
 
 MPS = """NAME demo
@@ -138,7 +138,7 @@ def test_repeated_coefficients_add_up(tmp_path):
     assert read_problem(tmp_path / "a.mps").matrix.toarray().tolist() == [[2, 1.25]]
 
 
-@pytest.mark.parametrize("solver", SOLVERS)
+@pytest.mark.parametrize("solver", registry.names())
 @pytest.mark.parametrize("row", shared_table("formats/expected.csv"), ids=lambda row: row["file"])
 def test_other_tools_files_are_solved_rightly_or_refused(row, solver, capfd):
     code = main(["solve", str(SHARED / "formats" / row["file"]), "--solver", solver, "--json"])

@@ -9,7 +9,7 @@ from mipguide.errors import DisagreementError
 from mipguide.guidance import Guidance
 from mipguide.solvers import ledger
 from mipguide.solvers.ledger import Ledger
-from mipguide.solvers.scip import Scip
+from mipguide.solvers.scip.solver import Scip
 
 
 def test_a_solve_is_reused_only_if_nothing_about_it_changed(tmp_path, monkeypatch):
@@ -46,7 +46,9 @@ def test_two_optima_that_disagree_fail(tmp_path):
     solves.solve(Guidance(), 10, 0)
     (path,) = tmp_path.rglob("*.json")
     entry = json.loads(path.read_text())
-    path.write_text(json.dumps(entry | {"objective": entry["objective"] + 0.01}))
+    path.write_text(
+        json.dumps(entry | dict.fromkeys(["objective", "bound"], entry["objective"] + 0.01))
+    )
     solves.solve(Guidance(), 10, 1)
     with pytest.raises(DisagreementError, match="disagree"):
         solves.solve(Guidance(), 10, 0)

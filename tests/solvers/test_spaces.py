@@ -8,8 +8,10 @@ from helpers import brute_force, knapsacks
 from mipguide.errors import SolverError
 from mipguide.guidance import Guidance
 from mipguide.policy import PARTS
-from mipguide.solvers import solve
-from mipguide.solvers.spaces import GUROBI, SCIP, SPACES
+from mipguide.solvers import registry, solve
+
+SPACES = {name: registry.entry(name).space for name in registry.names("settings")}
+SCIP, GUROBI = SPACES["scip"], SPACES["gurobi"]
 
 
 def test_every_option_changes_a_real_parameter():

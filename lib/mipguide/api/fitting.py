@@ -16,8 +16,7 @@ from mipguide.fitting.budget import MOST, STARTED, TOO_HARD, Budget
 from mipguide.isolation import die_with
 from mipguide.policy import Policy
 from mipguide.settings import unknown
-from mipguide.solvers import solver_class
-from mipguide.solvers.spaces import SPACES
+from mipguide.solvers import registry
 from mipguide.writing import write_text
 
 MODELS = Path("results/fit/models/past")
@@ -38,9 +37,9 @@ def fit(
     """
     started, out = time.time(), Path(out)
     limits = Budget.parse({"budget": budget, "cores": cores})
-    if (solver := solver.lower()) not in SPACES:
-        raise InputError(unknown("solver to fit", solver, list(SPACES)))
-    solver_class(solver)
+    if (solver := solver.lower()) not in registry.names("settings"):
+        raise InputError(unknown("solver to fit", solver, registry.names("settings")))
+    registry.entry(solver).solver.version()  # fails at once if it is not installed
     if out.exists():
         try:
             Policy.load(out)

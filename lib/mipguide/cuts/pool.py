@@ -33,7 +33,7 @@ class Pool:
 
 def generate(problem: Problem, rounds: int = ROUNDS) -> Pool:
     """Empty if the root LP is integral, infeasible or unbounded."""
-    from mipguide.solvers.cgl import Separator  # loads a second CBC
+    from mipguide.solvers.cbc.cgl import Separator  # loads a second CBC
 
     deadline = time.process_time() + LAST_START
     separator = Separator(problem)

@@ -17,7 +17,7 @@ from mipguide.guidance import Guidance
 from mipguide.isolation import die_with
 from mipguide.solvers.files import read_problem
 from mipguide.solvers.ledger import Ledger
-from mipguide.solvers.spaces import Choices
+from mipguide.solvers.space import Choices
 
 T = TypeVar("T")
 FIRST_SEED = 2_000_000

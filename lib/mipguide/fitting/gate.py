@@ -15,8 +15,8 @@ from mipguide.evaluation import metrics
 from mipguide.fitting.arena import Arena, Bench, Time
 from mipguide.fitting.state import FEWEST_ASIDE, Fit, Slot
 from mipguide.policy import PARTS, Policy
-from mipguide.policy.parts import Gain, Ratio
-from mipguide.solvers.spaces import Choices
+from mipguide.policy.gain import Gain, Ratio
+from mipguide.solvers.space import Choices
 
 FIRST_GATE_SEED, MOST_SEEDS = 1000, 20
 SHIFT = 0.01

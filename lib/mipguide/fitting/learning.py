@@ -18,7 +18,8 @@ from mipguide.methods.ranked import Ranked
 from mipguide.methods.ranker import Ranker
 from mipguide.methods.tabnet import TabNet
 from mipguide.policy.parts import AddedCuts, Priorities
-from mipguide.solvers.spaces import DEFAULT, SCIP, Choices
+from mipguide.solvers.scip.space import SPACE as SCIP
+from mipguide.solvers.space import DEFAULT, Choices
 from mipguide.trials import time_options
 
 LABEL_SEED = FIRST_SEED - 1

@@ -5,7 +5,7 @@ import optuna
 from optuna.distributions import BaseDistribution, CategoricalDistribution
 
 from mipguide.fitting.state import Fit, changed
-from mipguide.solvers.spaces import DEFAULT, Choices
+from mipguide.solvers.space import DEFAULT, Choices
 
 FREE_KNOBS = 3
 """Optuna sets this many, and the rest stay the incumbent's: far from it, nearly all is slow."""

@@ -17,7 +17,7 @@ from mipguide.fitting.race import LONGEST, SHORTEST, Terms, run_race
 from mipguide.fitting.state import Fit, Race, Slot, changed
 from mipguide.policy.family import Summary, traits
 from mipguide.progress import QUIET_SECONDS
-from mipguide.solvers.spaces import DEFAULT, Choices
+from mipguide.solvers.space import DEFAULT, Choices
 
 SCREENED, SCREENING_END = 3, 0.22
 """Instances, and the share of the budget after which no more is screened."""

@@ -15,7 +15,8 @@ from mipguide.errors import InputError
 from mipguide.fitting.budget import STARTED, spoken
 from mipguide.policy import Policy
 from mipguide.policy.parts import AddedCuts, Priorities
-from mipguide.solvers.spaces import DEFAULT, SPACES, Choices, Space
+from mipguide.solvers import registry
+from mipguide.solvers.space import DEFAULT, Choices, Space
 from mipguide.writing import write_text
 
 FEWEST_ASIDE, MOST_ASIDE = 6, 30
@@ -99,7 +100,7 @@ class Fit(BaseModel):
 
     @property
     def space(self) -> Space:
-        return SPACES[self.blank.solver]
+        return registry.entry(self.blank.solver).space
 
     @property
     def options(self) -> dict[str, list[str]]:

@@ -12,7 +12,7 @@ from mipguide.fitting.arena import Bench
 from mipguide.fitting.state import Slot
 from mipguide.policy import Policy
 from mipguide.policy.family import FACTORS, traits
-from mipguide.solvers.spaces import DEFAULT
+from mipguide.solvers.space import DEFAULT
 
 SEED = 999
 """Apart from the fit's, which would get the solves that they share for free."""

@@ -12,12 +12,14 @@ from pydantic import model_validator
 
 from mipguide.case import Case, preload
 from mipguide.errors import InputError, SolverError
+from mipguide.goal import Goal
 from mipguide.guidance import Cuts, Guidance, Value
 from mipguide.policy.family import Summary
-from mipguide.policy.parts import AddedCuts, Gain, Priorities
+from mipguide.policy.gain import Gain
+from mipguide.policy.parts import AddedCuts, Priorities
 from mipguide.problem import Problem
 from mipguide.settings import Settings
-from mipguide.solvers import spaces
+from mipguide.solvers import registry
 from mipguide.writing import write_bytes
 
 FORMAT_VERSION = 1
@@ -39,8 +41,9 @@ class Applied(NamedTuple):
 class Policy(Settings):
     """Stored as gzipped JSON, whose checksum shows any damage."""
 
-    solver: Literal["scip", "gurobi"]
+    solver: str
     solver_version: str
+    goal: Goal = Goal()
     family: Summary = Summary()
     settings: dict[str, Value] = {}  # noqa: RUF012
     priorities: Priorities | None = None
@@ -51,7 +54,7 @@ class Policy(Settings):
 
     @model_validator(mode="after")
     def _cannot_change_the_answer(self) -> Self:
-        spaces.check(self.solver, self.settings)
+        registry.entry(self.solver).check(self.settings)
         return self
 
     @classmethod
@@ -117,7 +120,7 @@ class Policy(Settings):
         package = {"scip": "pyscipopt", "gurobi": "gurobipy"}[self.solver]
         if not isinstance(model, importlib.import_module(package).Model):
             raise SolverError(f"this policy is for {package}.Model, not {type(model)}")
-        live = importlib.import_module(f"mipguide.solvers.{self.solver}_live").Live(model)
+        live = registry.entry(self.solver).module("live").Live(model)
         policy = self if cuts else self.without(["cuts"])
         if self.cuts and not policy.parts:
             return Applied(False, "the policy only adds cuts, which needs cuts=True")
@@ -128,11 +131,4 @@ class Policy(Settings):
     def verdict(self) -> list[str]:
         if not (gain := self.gain):
             return [f"The policy is the default solver: {self.reason}."] if self.reason else []
-        verbs = {"settings": "alone give", "priorities": "add", "cuts": "add"}
-        return [
-            f"Faster than default {self.solver.upper()}: {gain}, on {gain.instances} instances "
-            f"kept aside.",
-            *(f"  {part} {verbs[part]} {ratio}" for part, ratio in gain.parts.items()),
-            f"A solve takes {gain.seconds:.2f} s instead of {gain.default_seconds:.2f} s on "
-            f"average, so the fit has paid for itself after {gain.payback:,} solves.",
-        ]
+        return gain.verdict(self.solver)

@@ -8,8 +8,8 @@ from pathlib import Path
 from mipguide.case import Case
 from mipguide.guidance import Guidance, Value
 from mipguide.policy import Policy
-from mipguide.solvers import with_cuts
 from mipguide.solvers.files import EXTENSION, read_problem, write_problem
+from mipguide.solvers.solving import with_cuts
 from mipguide.writing import write_text
 
 SCIP_PRIORITIES = (

@@ -1,4 +1,4 @@
-"""What a policy has learned beyond settings, and what it was measured to gain."""
+"""What a policy has learned beyond settings."""
 
 from functools import cached_property
 
@@ -47,32 +47,3 @@ class AddedCuts(Scored):
         scores = case.cut_scores(self.model if self.network else "distance")
         ranked = top(case.pool.cuts, scores, 1)
         return diverse(ranked, count_of(self.share, len(ranked)), self.max_cosine)
-
-
-class Ratio(Settings):
-    """A speed-up with its 95% interval."""
-
-    speedup: float
-    low: float
-    high: float
-
-    def __str__(self) -> str:
-        return f"{self.speedup:.2f}× (95% interval {self.low:.2f}–{self.high:.2f})"
-
-
-class Gain(Ratio):
-    """Over the default solver, on instances that the search never saw."""
-
-    instances: int
-    default_seconds: float
-    seconds: float
-    """Means, in CPU seconds a solve, overhead included."""
-    fit_seconds: float
-    """Of all cores together."""
-    parts: dict[str, Ratio]
-    """The settings alone over the default; each learned part over the policy without it."""
-
-    @property
-    def payback(self) -> int:
-        """The number of solves after which the fit has paid for itself."""
-        return int(self.fit_seconds / (self.default_seconds - self.seconds)) + 1

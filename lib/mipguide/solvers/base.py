@@ -4,9 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
-from typing import ClassVar, Literal
+from typing import Literal
 
-from mipguide.errors import SolverError
+from mipguide.goal import Goal, relative_gap
 from mipguide.guidance import Cuts, Guidance, Value
 from mipguide.problem import Floats, Problem
 
@@ -15,16 +15,22 @@ Status = Literal[
 ]
 Branching = list[tuple[int, int]]
 """The (column, depth) of each node that was branched on."""
+Incumbents = list[tuple[float, float]]
+"""The (seconds, objective) of each improving solution."""
+Profile = dict[str, tuple[float, bool]]
+"""For some of a solver's knobs: the share of the time that it governs, and whether that paid."""
 
 
 @dataclass(frozen=True)
 class Limits:
+    """A cap on one run in wall time, set by whoever measures. The user's own is in the `Goal`."""
+
     seconds: float | None = None
 
 
 @dataclass(frozen=True)
 class Run:
-    """The outcome of one solve. Times are CPU seconds."""
+    """The outcome of one solve. Times are by its goal's clock."""
 
     status: Status
     objective: float | None
@@ -40,6 +46,12 @@ class Run:
     """What went wrong, if the status is `error`."""
     solution: Floats | None = field(default=None, repr=False, compare=False)
     branching: Branching | None = field(default=None, repr=False, compare=False)
+    incumbents: Incumbents = field(default_factory=list, repr=False, compare=False)
+    profile: Profile = field(default_factory=dict, repr=False, compare=False)
+
+    @property
+    def gap(self) -> float | None:
+        return relative_gap(self.objective, self.bound)
 
 
 def has_no_optimum(run: Run) -> str:
@@ -51,11 +63,16 @@ class Solver(AbstractContextManager["Solver"], ABC):
     """A problem loaded into a solver, for one solve. Leaving the context frees it."""
 
     problem: Problem
-    takes_cuts: ClassVar[bool] = True
-    """If not, cuts are loaded as rows of the problem."""
+    goal: Goal
+    incumbents: Incumbents
+    """Filled during the solve, at readings of the goal's clock."""
 
     @abstractmethod
     def __init__(self, problem: Problem, limits: Limits, seed: int) -> None: ...
+
+    @abstractmethod
+    def pursue(self, goal: Goal) -> None:
+        """Take the goal's gap and threads, and record the incumbents."""
 
     @staticmethod
     @abstractmethod
@@ -64,7 +81,7 @@ class Solver(AbstractContextManager["Solver"], ABC):
     def take(self, guidance: Guidance) -> None:
         if guidance.priorities:
             self.prioritise(guidance.priorities)
-        if guidance.cuts and self.takes_cuts:
+        if guidance.cuts:
             self.add_cuts(guidance.cuts)
         if not (guidance.root_separation and guidance.tree_separation):
             self.limit_separation(guidance.root_separation, guidance.tree_separation)
@@ -76,21 +93,21 @@ class Solver(AbstractContextManager["Solver"], ABC):
         raise NotImplementedError
 
     def prioritise(self, priorities: Mapping[str, int]) -> None:
-        raise SolverError(
-            f"{type(self).__name__.upper()} cannot take branching priorities; use scip or gurobi"
-        )
+        raise NotImplementedError
 
     def add_cuts(self, cuts: Cuts) -> None:
         raise NotImplementedError
 
     def limit_separation(self, root: bool, tree: bool) -> None:
-        raise SolverError(
-            f"{type(self).__name__.upper()} cannot turn its cuts off; use scip or gurobi"
-        )
+        raise NotImplementedError
 
     def record_branching(self) -> Branching:
         """A list that fills during the solve."""
-        raise SolverError(f"{type(self).__name__} does not report where it branches; use scip")
+        raise NotImplementedError
+
+    def profile(self) -> Profile:
+        """After the solve: where its time went."""
+        return {}
 
     @abstractmethod
     def optimise(self) -> Status: ...

@@ -110,7 +110,7 @@ def _read(path: Path) -> Problem:
     if not faults:
         return problem
     # Repeated coefficients add up, as in SCIP and Gurobi. HiGHS keeps only the first.
-    from mipguide.solvers.scip_live import matrix_in
+    from mipguide.solvers.scip.live import matrix_in
 
     try:
         matrix = matrix_in(path, highs.getLp().row_names_, problem.names)

@@ -7,7 +7,6 @@ is reused only with the same solver version on the same model of CPU, so times s
 import dataclasses
 import hashlib
 import json
-import math
 import platform
 import re
 from functools import cache
@@ -15,13 +14,16 @@ from pathlib import Path
 from typing import Any
 
 from mipguide.errors import DisagreementError, InputError
+from mipguide.goal import Goal
 from mipguide.guidance import Guidance
 from mipguide.problem import Problem
-from mipguide.solvers import Limits, Run, solve_apart, solver_class
+from mipguide.solvers import Limits, Run, registry, solve_apart
 from mipguide.writing import write_text
 
 OBJECTIVE_TOLERANCE = 1e-5
 """Relative. Feasibility tolerances let two correct runs differ by about this much."""
+FAIR_SHARE = 0.8
+"""Of a limit in wall time, which a run must get as CPU time."""
 
 
 @cache
@@ -35,14 +37,23 @@ def cpu_model() -> str:
 class Ledger:
     """Solves one problem, and fails if two of its runs contradict each other."""
 
-    def __init__(self, folder: Path, problem: Problem, solver: str) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        problem: Problem,
+        solver: str,
+        goal: Goal = Goal(),
+        profile: bool = False,
+    ) -> None:
         self.problem = problem
-        self.solver = solver
+        self.solver, self.goal, self.profile = solver, goal, profile
         self.folder = folder / problem.digest[:20]
-        self.context = [solver, solver_class(solver).version(), cpu_model()]
-        self.first: Run | None = None
+        self.context = [solver, registry.entry(solver).solver.version(), cpu_model()]
+        if goal != Goal():
+            self.context.append(repr(goal))
+        self._finished: list[Run] = []
         self._failed: dict[Path, Run] = {}
-        """Kept for this job only, since the next one may have more memory."""
+        """Kept for this job only, since the next one may have more memory or a quieter machine."""
 
     def solve(self, guidance: Guidance, seconds: float, seed: int, statistics: bool = False) -> Run:
         # A run that finished answers for every limit above its time.
@@ -52,9 +63,16 @@ class Ledger:
         )
         if not path.exists():
             run = self._failed.get(limited) or solve_apart(
-                self.problem, guidance, Limits(seconds), seed, self.solver, statistics
+                self.problem,
+                guidance,
+                Limits(seconds),
+                seed,
+                self.solver,
+                statistics,
+                self.goal,
+                self.profile,
             )
-            if run.status == "error":
+            if run.status == "error" or self.starved(run, seconds):
                 return self._failed.setdefault(limited, run)
             path = limited if run.status == "time_limit" else finished
             self._keep(path, vars(dataclasses.replace(run, solution=None)))
@@ -62,9 +80,16 @@ class Ledger:
         self._check(run)
         return run
 
+    def starved(self, run: Run, seconds: float) -> bool:
+        """Whether a busy machine took away so much of its limit that the run says nothing."""
+        limit = min(seconds, self.goal.time_limit or seconds)
+        return run.status == "time_limit" and run.seconds < FAIR_SHARE * limit - 0.01
+
     def reference(self, seconds: float, seed: int) -> Run:
         """The default solve behind an instance's labels. Under SCIP it serves all kinds at once."""
-        return self.solve(Guidance(), seconds, seed, statistics=self.solver == "scip")
+        return self.solve(
+            Guidance(), seconds, seed, statistics=registry.entry(self.solver).can("branching")
+        )
 
     def overhead(self, method: str, guidance: Guidance, seed: int, measured: float) -> float:
         """The first measurement stands, so that a run reads the same in every table."""
@@ -96,11 +121,30 @@ class Ledger:
     def _check(self, run: Run) -> None:
         if run.status not in ("optimal", "infeasible", "unbounded"):
             return
-        first = self.first = self.first or run
-        tolerances = {"rel_tol": OBJECTIVE_TOLERANCE, "abs_tol": 1e-6}
-        same_value = math.isclose(first.objective or 0, run.objective or 0, **tolerances)
-        if first.status != run.status or not same_value:
-            raise DisagreementError(
-                f"two runs of one instance disagree: {first.status} {first.objective} with seed "
-                f"{first.seed}, {run.status} {run.objective} with seed {run.seed} ({self.folder})"
-            )
+        for other in self._finished:
+            if contradict(other, run):
+                raise DisagreementError(
+                    f"two runs of one instance disagree: {other.status} {other.objective} with "
+                    f"seed {other.seed}, {run.status} {run.objective} with seed {run.seed} "
+                    f"({self.folder})"
+                )
+        self._finished.append(run)
+
+    def beside(self, solver: str) -> "Ledger":
+        """The ledger of another solver, whose runs are checked against this one's too."""
+        other = Ledger(self.folder.parent, self.problem, solver, self.goal, self.profile)
+        other._finished, other._failed = self._finished, self._failed
+        return other
+
+
+def contradict(one: Run, other: Run) -> bool:
+    """Whether two finished runs differ in status, or prove intervals that do not overlap."""
+    if one.objective is None or other.objective is None:
+        return one.status != other.status
+    intervals = [
+        sorted([objective, objective if run.bound is None else run.bound])
+        for run, objective in ((one, one.objective), (other, other.objective))
+    ]
+    lows, highs = zip(*intervals, strict=True)
+    tolerance = max(OBJECTIVE_TOLERANCE * max(abs(one.objective), abs(other.objective)), 1e-6)
+    return max(lows) - min(highs) > tolerance

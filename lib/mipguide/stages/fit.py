@@ -8,7 +8,7 @@ from mipguide.fitting import search
 from mipguide.fitting.arena import Arena, Bench
 from mipguide.fitting.state import Fit
 from mipguide.policy import Policy
-from mipguide.solvers import solver_class
+from mipguide.solvers import registry
 from mipguide.writing import write_text
 
 SETTINGS_END, LABELS_END, TRAINING_END = 0.3, 0.45, 0.58
@@ -106,7 +106,7 @@ def tune(
 
 
 def _new(instances: int, solver: Tunable, budget: float, cores: int, seed: int) -> Fit:
-    blank = Policy(solver=solver, solver_version=solver_class(solver).version())
+    blank = Policy(solver=solver, solver_version=registry.entry(solver).solver.version())
     return Fit(blank=blank, budget=budget, cores=cores, seed=seed, instances=instances)
 
 

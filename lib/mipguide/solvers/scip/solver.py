@@ -2,19 +2,20 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from itertools import pairwise
 from typing import ClassVar
 
 import numpy as np
 import pyscipopt
-from scipy.sparse import csr_array
 
+from mipguide.goal import Goal
 from mipguide.guidance import Cuts, Value
 from mipguide.problem import Floats, Problem
 from mipguide.solvers.base import Branching, Limits, Solver, Status
+from mipguide.solvers.scip import loading
 
 STATUS: dict[str, Status] = {
     "optimal": "optimal",
+    "gaplimit": "optimal",
     "infeasible": "infeasible",
     "unbounded": "unbounded",
     "inforunbd": "infeasible_or_unbounded",
@@ -38,36 +39,18 @@ class Scip(Solver):
         model.setParam("randomization/randomseedshift", seed)
         if limits.seconds is not None:
             model.setParam("limits/time", min(limits.seconds, model.infinity()))
+        self.variables = loading.load(model, problem)
 
-        def finite(values: Floats) -> list[float]:
-            return values.clip(-model.infinity(), model.infinity()).tolist()
+    def pursue(self, goal: Goal) -> None:
+        self.goal, self.incumbents = goal, []
 
-        kinds = problem.kinds
-        bounds = finite(problem.lower), finite(problem.upper)
-        self.variables = [
-            model.addVar(*column)
-            for column in zip(problem.names, kinds, *bounds, problem.cost.tolist(), strict=True)
-        ]
-        if problem.maximise:
-            model.setMaximize()
-        model.addObjoffset(problem.offset)
+        def on_incumbent(model: pyscipopt.Model, _event: object) -> None:
+            objective = model.getSolObjVal(model.getBestSol())
+            self.incumbents.append((goal.clock(), objective))
+            # SCIP's own relative gap divides by the smaller of objective and bound.
+            model.setParam("limits/absgap", goal.gap * abs(objective))
 
-        # dynamic=True is what SCIP's own file readers set.
-        sides = finite(problem.row_lower), finite(problem.row_upper)
-        self._add_rows(problem.matrix, self.variables, *sides, dynamic=True)
-
-    def _add_rows(
-        self, matrix: csr_array, variables: list, lowers: list, uppers: list, **flags: bool
-    ) -> None:
-        """Coefficient by coefficient, which is several times faster than through expressions."""
-        model = self.model
-        entries = [variables[column] for column in matrix.indices.tolist()]
-        values = matrix.data.tolist()
-        spans = pairwise(matrix.indptr.tolist())
-        for (start, end), lower, upper in zip(spans, lowers, uppers, strict=True):
-            row = model.addCons(pyscipopt.ExprCons(pyscipopt.Expr(), lower, upper), **flags)
-            for entry in range(start, end):
-                model.addConsCoeff(row, entries[entry], values[entry])
+        self.model.attachEventHandlerCallback(on_incumbent, [pyscipopt.SCIP_EVENTTYPE.BESTSOLFOUND])
 
     def __exit__(self, *_: object) -> None:
         self.model.freeProb()
@@ -91,7 +74,9 @@ class Scip(Solver):
         # cut off the optimum.
         self.model.setParam("constraints/linear/dualpresolving", False)
         variables = [self.variables[self.problem.position[name]] for name in cuts.names]
-        self._add_rows(cuts.matrix, variables, [None] * len(cuts), cuts.upper.tolist(), **self.cut)
+        loading.add_rows(
+            self.model, cuts.matrix, variables, [None] * len(cuts), cuts.upper.tolist(), **self.cut
+        )
 
     def limit_separation(self, root: bool, tree: bool) -> None:
         self.model.setParam("separating/maxroundsroot", -1 if root else 0)
@@ -128,3 +113,6 @@ class Scip(Solver):
 
     def nodes(self) -> int:
         return self.model.getNTotalNodes()
+
+
+SOLVER = Scip

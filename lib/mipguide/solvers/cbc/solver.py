@@ -5,6 +5,7 @@ from importlib.metadata import version
 import numpy as np
 from cylp.cy import CyClpSimplex, CyCoinPackedMatrix
 
+from mipguide.goal import Goal
 from mipguide.problem import Floats, Problem
 from mipguide.solvers.base import Limits, Solver, Status
 from mipguide.solvers.relaxation import Relaxation
@@ -20,8 +21,6 @@ STATUS: dict[str, Status] = {
 
 
 class Cbc(Solver):
-    takes_cuts = False
-
     def __init__(self, problem: Problem, limits: Limits, seed: int) -> None:
         self.problem = problem
         columns = problem.columns
@@ -54,6 +53,9 @@ class Cbc(Solver):
         if limits.seconds is not None:
             self.model.maximumSeconds = limits.seconds
 
+    def pursue(self, goal: Goal) -> None:
+        self.goal, self.incumbents = goal, []
+
     def __exit__(self, *_: object) -> None:
         del self.model, self.lp
 
@@ -82,3 +84,6 @@ class Cbc(Solver):
 
     def nodes(self) -> int:
         return self.model.nodeCount
+
+
+SOLVER = Cbc

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from mipguide.guidance import Value
 from mipguide.problem import Problem
-from mipguide.solvers.gurobi import Gurobi, explained
+from mipguide.solvers.gurobi.solver import Gurobi, explained
 
 
 class Live(Gurobi):

@@ -13,7 +13,7 @@ from scipy.sparse import csr_array
 from mipguide.errors import SolverError
 from mipguide.guidance import Value
 from mipguide.problem import Floats, Problem
-from mipguide.solvers.scip import Scip
+from mipguide.solvers.scip.solver import Scip
 
 
 class Live(Scip):

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import numpy as np
 
 from mipguide.errors import SolverError
+from mipguide.goal import Goal
 from mipguide.guidance import Cuts, Value
 from mipguide.problem import Floats, Problem
 from mipguide.solvers.base import Limits, Solver, Status
@@ -43,9 +44,7 @@ class Gurobi(Solver):
         self.problem = problem
         self.env = gurobipy.Env(params={"OutputFlag": 0})
         self.model = model = gurobipy.Model(env=self.env)
-        model.Params.Threads = 1
         model.Params.Seed = seed
-        model.Params.MIPGap = 0  # its default is 1e-4; the other solvers' is 0
         if limits.seconds is not None:
             model.Params.TimeLimit = limits.seconds
         kinds = problem.kinds
@@ -55,6 +54,11 @@ class Gurobi(Solver):
         for sense, matrix, sides in problem.one_sided_rows():
             model.addMConstr(matrix, self.x, sense, sides)
         model.update()
+
+    def pursue(self, goal: Goal) -> None:
+        self.goal, self.incumbents = goal, []
+        self.model.Params.Threads = goal.threads
+        self.model.Params.MIPGap = goal.gap
 
     def __exit__(self, *_: object) -> None:
         self.model.dispose()
@@ -94,3 +98,6 @@ class Gurobi(Solver):
 
     def nodes(self) -> int:
         return int(self.model.NodeCount)
+
+
+SOLVER = Gurobi

@@ -1,0 +1,7 @@
+"""Gurobi."""
+
+from mipguide.solvers.registry import Entry
+
+ENTRY = Entry(
+    "gurobi", "Gurobi", "gurobipy", frozenset({"priorities", "cuts", "separation", "settings"})
+)

@@ -1,0 +1,5 @@
+"""HiGHS."""
+
+from mipguide.solvers.registry import Entry
+
+ENTRY = Entry("highs", "HiGHS", "highspy", frozenset({"settings", "auto"}))

@@ -1,0 +1,75 @@
+"""The solvers. Each is a folder here whose `__init__` holds its `ENTRY`."""
+
+import importlib
+import pkgutil
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+from typing import Literal
+
+from mipguide.errors import SolverError
+from mipguide.guidance import Value
+from mipguide.settings import unknown
+from mipguide.solvers.base import Solver
+from mipguide.solvers.space import Space
+
+Ability = Literal["priorities", "cuts", "separation", "branching", "settings", "auto"]
+"""To take branching priorities; to take cuts as more than plain rows; to turn its own cuts off; to
+report where it branches; to have a space, and so policies; to be tried by `fit --solver auto`."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    """What is known of a solver without importing its library."""
+
+    name: str
+    """Its folder's name, and what users call it."""
+    title: str
+    package: str
+    """The Python package that it is used through."""
+    abilities: frozenset[Ability]
+
+    def can(self, ability: Ability) -> bool:
+        return ability in self.abilities
+
+    def module(self, name: str) -> ModuleType:
+        """From its folder: `solver`, and with settings also `space`, `live` and `export`."""
+        return importlib.import_module(f"{__package__}.{self.name}.{name}")
+
+    @property
+    def solver(self) -> type[Solver]:
+        return self.module("solver").SOLVER
+
+    @property
+    def space(self) -> Space:
+        return self.module("space").SPACE if self.can("settings") else Space({}, {})
+
+    def check(self, settings: Mapping[str, Value]) -> None:
+        for name in settings:
+            if name not in self.space.parameters:
+                raise SolverError(
+                    f"'{name}' is not a search setting of {self.name} that may be changed"
+                )
+
+
+@cache
+def entries() -> dict[str, Entry]:
+    folder = Path(__file__).parent
+    packages = [module.name for module in pkgutil.iter_modules([str(folder)]) if module.ispkg]
+    return {
+        name: importlib.import_module(f"{__package__}.{name}").ENTRY
+        for name in packages
+        if (folder / name / "solver.py").exists()
+    }
+
+
+def names(ability: Ability | None = None) -> list[str]:
+    return [name for name, own in entries().items() if ability is None or own.can(ability)]
+
+
+def entry(name: str) -> Entry:
+    if name not in entries():
+        raise SolverError(unknown("solver", name, names()))
+    return entries()[name]

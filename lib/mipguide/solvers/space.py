@@ -1,0 +1,41 @@
+"""The search settings that guidance may change. None is a tolerance, a gap or a limit.
+
+Stored policies hold the parameters themselves, so a parameter must never leave its space.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from mipguide.guidance import Value
+
+Choices = dict[str, str]
+"""An option for each knob that is not left at `DEFAULT`."""
+DEFAULT = "default"
+
+
+@dataclass(frozen=True)
+class Space:
+    knobs: dict[str, dict[str, dict[str, Value]]]
+    """By knob and option, the solver's own parameters."""
+    presets: dict[str, Choices]
+
+    @cached_property
+    def options(self) -> dict[str, list[str]]:
+        return {knob: [DEFAULT, *options] for knob, options in self.knobs.items()}
+
+    @cached_property
+    def parameters(self) -> set[str]:
+        return {name for knob in self.knobs.values() for option in knob.values() for name in option}
+
+    def settings(self, choices: Mapping[str, str]) -> dict[str, Value]:
+        chosen = [options.get(choices.get(knob, ""), {}) for knob, options in self.knobs.items()]
+        return {name: value for option in chosen for name, value in option.items()}
+
+
+def each(pattern: str, names: str, value: Value) -> dict[str, Value]:
+    return {pattern.format(name): value for name in names.split()}
+
+
+def values(name: str, **options: Value) -> dict[str, dict[str, Value]]:
+    return {option: {name: value} for option, value in options.items()}
