@@ -1,7 +1,7 @@
 """What goes into a solve, what comes out, and what each solver must provide."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Literal
@@ -105,9 +105,9 @@ class Solver(AbstractContextManager["Solver"], ABC):
         """A list that fills during the solve."""
         raise NotImplementedError
 
-    def profile(self) -> Profile:
-        """After the solve: where its time went."""
-        return {}
+    def profiler(self) -> Callable[[], Profile]:
+        """Taken before the solve, and called after it."""
+        return dict
 
     @abstractmethod
     def optimise(self) -> Status: ...

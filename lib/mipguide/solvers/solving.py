@@ -28,7 +28,7 @@ def solve(
     seed: int = 0,
     solver: str = "scip",
     statistics: bool = False,
-    goal: Goal = Goal(),  # noqa: B008
+    goal: Goal = Goal(),
     profile: bool = False,
 ) -> Run:
     """Solve to the goal, and check the solution against the problem's own rows.
@@ -47,6 +47,7 @@ def solve(
         guidance = dataclasses.replace(guidance, cuts=Cuts())
     with entry.solver(loaded, limits, seed) as model:
         model.pursue(goal)
+        profiler = model.profiler() if profile else dict
         branching = model.record_branching() if statistics else None
         started = goal.clock()
         model.take(guidance)
@@ -73,7 +74,7 @@ def solve(
             branching=branching,
             fault=fault,
             incumbents=[(when - started, objective) for when, objective in model.incumbents],
-            profile=model.profile() if profile else {},
+            profile=profiler(),
         )
 
 
@@ -84,7 +85,7 @@ def solve_apart(
     seed: int,
     solver: str,
     statistics: bool = False,
-    goal: Goal = Goal(),  # noqa: B008
+    goal: Goal = Goal(),
     profile: bool = False,
 ) -> Run:
     """`solve` in a process of its own. A crash, a hang or a lack of memory gives an `error` run."""

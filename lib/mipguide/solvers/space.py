@@ -19,6 +19,8 @@ class Space:
     knobs: dict[str, dict[str, dict[str, Value]]]
     """By knob and option, the solver's own parameters."""
     presets: dict[str, Choices]
+    stronger: frozenset[str] = frozenset()
+    """The names of options that spend more on what their knob governs. The others spend less."""
 
     @cached_property
     def options(self) -> dict[str, list[str]]:

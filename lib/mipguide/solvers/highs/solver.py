@@ -1,5 +1,6 @@
 """HiGHS, through highspy. It takes no priorities, and takes cuts only as rows."""
 
+from collections.abc import Callable
 from typing import Any
 
 import highspy
@@ -9,7 +10,8 @@ from highspy import HighsModelStatus
 from mipguide.goal import Goal
 from mipguide.guidance import Value
 from mipguide.problem import Floats, Problem
-from mipguide.solvers.base import Limits, Solver, Status
+from mipguide.solvers.base import Limits, Profile, Solver, Status
+from mipguide.solvers.highs.profile import profile
 
 STATUS: dict[HighsModelStatus, Status] = {
     HighsModelStatus.kOptimal: "optimal",
@@ -58,6 +60,13 @@ class Highs(Solver):
 
     def configure(self, name: str, value: Value) -> None:
         self.model.setOptionValue(name, value)
+
+    def profiler(self) -> Callable[[], Profile]:
+        log: list[str] = []
+        self.model.setOptionValue("log_to_console", False)
+        self.model.setOptionValue("output_flag", True)
+        self.model.cbLogging.subscribe(lambda event: log.append(event.message))
+        return lambda: profile("".join(log))
 
     def optimise(self) -> Status:
         self.model.run()

@@ -27,4 +27,5 @@ SPACE = Space(
         "lean": _NO_DETOURS | {"strong_branching": "light", "reduced_cost_fixing": "off"},
         "proof": _NO_DETOURS | _SUB_MIPS | {"strong_branching": "light"},
     },
+    stronger=frozenset({"on", "high"}),
 )

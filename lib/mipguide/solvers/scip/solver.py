@@ -1,6 +1,6 @@
 """SCIP, through PySCIPOpt."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import ClassVar
 
@@ -10,8 +10,9 @@ import pyscipopt
 from mipguide.goal import Goal
 from mipguide.guidance import Cuts, Value
 from mipguide.problem import Floats, Problem
-from mipguide.solvers.base import Branching, Limits, Solver, Status
+from mipguide.solvers.base import Branching, Limits, Profile, Solver, Status
 from mipguide.solvers.scip import loading
+from mipguide.solvers.scip.profile import profile
 
 STATUS: dict[str, Status] = {
     "optimal": "optimal",
@@ -94,6 +95,9 @@ class Scip(Solver):
 
         self.model.attachEventHandlerCallback(on_branch, [pyscipopt.SCIP_EVENTTYPE.NODEBRANCHED])
         return branching
+
+    def profiler(self) -> Callable[[], Profile]:
+        return lambda: profile(self.model)
 
     def optimise(self) -> Status:
         self.model.optimize()
