@@ -113,7 +113,7 @@ def _fit(options: argparse.Namespace) -> int:
 def _solve(options: argparse.Namespace) -> int:
     """Goes on past a bad file. Exits 2 if there was one, else 1 if a solver failed."""
     from mipguide.api.solving import settled, solve
-    from mipguide.solvers.files import solution_paths, write_solution
+    from mipguide.solvers.solutions import solution_paths, write_solution
 
     policy, solver = settled(options.policy, options.solver)
     outputs = solution_paths(options.files, options.solutions) if options.solutions else {}

@@ -7,7 +7,7 @@ import mmap
 import re
 import tempfile
 import zlib
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,7 @@ from scipy.sparse import csc_array
 
 from mipguide.errors import InputError
 from mipguide.problem import Problem
-from mipguide.writing import atomic, write_text
+from mipguide.writing import atomic
 
 MAX_BYTES = 4 * 2**30
 """Of text, after decompression: about a hundred million nonzeros."""
@@ -169,19 +169,3 @@ def write_problem(problem: Problem, path: Path) -> None:
             _check_end(scratch)
         except ValueError:  # HiGHS does not notice
             raise OSError("the disk is full") from None
-
-
-def solution_paths(instances: Sequence[Path], folder: Path) -> dict[Path, Path]:
-    """`folder`/NAME.sol for each instance. Two that would share a file are refused."""
-    owners: dict[Path, Path] = {}
-    for path in instances:
-        output = folder / f"{EXTENSION.sub('', path.name)}.sol"
-        if owners.setdefault(output, path) != path:
-            raise InputError(f"{owners[output]} and {path} would both be solved into {output}")
-    return {path: output for output, path in owners.items()}
-
-
-def write_solution(objective: float, values: Mapping[str, float], path: Path) -> None:
-    """MIPLIB's format: the objective, then each variable's name and value."""
-    lines = [("=obj=", objective), *values.items()]
-    write_text(path, "".join(f"{name} {value!r}\n" for name, value in lines))
