@@ -20,6 +20,7 @@ from mipguide.policy.parts import AddedCuts, Priorities
 from mipguide.problem import Problem
 from mipguide.settings import Settings
 from mipguide.solvers import registry
+from mipguide.solvers.numerics import safe_settings
 from mipguide.writing import write_bytes
 
 FORMAT_VERSION = 1
@@ -108,7 +109,7 @@ class Policy(Settings):
         return Guidance(
             priorities=self.priorities.of(case) if self.priorities else {},
             cuts=self.cuts.of(case) if self.cuts else Cuts(),
-            settings=self.settings,
+            settings=safe_settings(self.settings, case.problem, self.solver),
         )
 
     def apply(self, model: Any, cuts: bool = False) -> Applied:

@@ -15,9 +15,10 @@ from mipguide.settings import unknown
 from mipguide.solvers.base import Solver
 from mipguide.solvers.space import Space
 
-Ability = Literal["priorities", "cuts", "separation", "branching", "settings", "auto"]
+Ability = Literal["priorities", "cuts", "separation", "branching", "settings", "auto", "threads"]
 """To take branching priorities; to take cuts as more than plain rows; to turn its own cuts off; to
-report where it branches; to have a space, and so policies; to be tried by `fit --solver auto`."""
+report where it branches; to have a space, and so policies; to be tried by `fit --solver auto`; to
+search on several threads."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,8 @@ class Entry:
     package: str
     """The Python package that it is used through."""
     abilities: frozenset[Ability]
+    fragile: frozenset[tuple[str, Value]] = frozenset()
+    """The settings in its space that weaken its numerics."""
 
     def can(self, ability: Ability) -> bool:
         return ability in self.abilities

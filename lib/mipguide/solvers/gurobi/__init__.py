@@ -3,5 +3,9 @@
 from mipguide.solvers.registry import Entry
 
 ENTRY = Entry(
-    "gurobi", "Gurobi", "gurobipy", frozenset({"priorities", "cuts", "separation", "settings"})
+    "gurobi",
+    "Gurobi",
+    "gurobipy",
+    frozenset({"priorities", "cuts", "separation", "settings", "threads"}),
+    fragile=frozenset({("Presolve", 0)}),
 )

@@ -2,4 +2,10 @@
 
 from mipguide.solvers.registry import Entry
 
-ENTRY = Entry("highs", "HiGHS", "highspy", frozenset({"settings", "auto"}))
+ENTRY = Entry(
+    "highs",
+    "HiGHS",
+    "highspy",
+    frozenset({"settings", "auto", "threads"}),
+    fragile=frozenset({("presolve", "off")}),
+)

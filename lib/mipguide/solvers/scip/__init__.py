@@ -7,4 +7,5 @@ ENTRY = Entry(
     "SCIP",
     "pyscipopt",
     frozenset({"priorities", "cuts", "separation", "branching", "settings", "auto"}),
+    fragile=frozenset({("lp/scaling", 0), ("lp/presolving", False), ("presolving/maxrounds", 0)}),
 )
