@@ -55,11 +55,11 @@ def measure(problem: Problem, model: Path | None) -> dict[str, float]:
     started = time.process_time()
     pool = generate(problem)
     seconds = time.process_time() - started
-    score = Model.load(model).session.run if model else None
+    score = Model.load(model).loaded.run if model else None
     started = time.process_time()
     values = standardised(features(problem, pool))
     if score and pool:
-        score(None, {"features": values.astype("float32")})
+        score({"features": values.astype("float32")})
     scoring = time.process_time() - started
     bound = problem.sign * Relaxation(with_cuts(problem, pool.cuts)).solve({}) + problem.offset
     ours = {"CBC cuts": len(pool), "CBC s": seconds, "CBC bound": bound, "scoring s": scoring}

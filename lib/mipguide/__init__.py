@@ -1,6 +1,7 @@
 """mipguide learns to make MIP solvers faster."""
 
 import importlib
+import os
 from typing import TYPE_CHECKING, Any
 
 from mipguide.version import __version__
@@ -12,6 +13,9 @@ if TYPE_CHECKING:
     from mipguide.policy import Policy
 
 __all__ = ["InputError", "Policy", "Result", "__version__", "fit", "solve"]
+
+# Or onnxruntime, once imported, writes a device ID under the home folder and sends usage data.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 
 def __getattr__(name: str) -> Any:

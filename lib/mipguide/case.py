@@ -9,6 +9,7 @@ import numpy as np
 from mipguide.backdoors.graph import Graph
 from mipguide.cuts.features import FEATURES, features, standardised
 from mipguide.cuts.pool import LAST_START, Pool, generate
+from mipguide.errors import InputError
 from mipguide.guidance import Cuts, Guidance
 from mipguide.isolation import CrashError, cpu_seconds, isolated
 from mipguide.model import Model
@@ -55,13 +56,19 @@ class Case:
         return standardised(features(self.problem, self.pool))
 
     def variable_scores(self, model: Model) -> np.ndarray:
-        return model.logits(**self.graph.inputs())
+        return _one_each(model.logits(**self.graph.inputs()), self.problem.columns)
 
     def cut_scores(self, by: Model | str) -> np.ndarray:
         """By a network, which takes each cut as a bag of one, or by the feature of that name."""
         if isinstance(by, str):
             return self.cut_features[:, FEATURES.index(by)]
-        return by.logits(features=self.cut_features.astype(np.float32))
+        return _one_each(by.logits(features=self.cut_features.astype(np.float32)), len(self.pool))
+
+
+def _one_each(scores: np.ndarray, count: int) -> np.ndarray:
+    if scores.shape != (count,) or scores.dtype.kind != "f":
+        raise InputError(f"the network is damaged: it does not give {count} scores")
+    return scores
 
 
 Guide = Callable[[Case], Guidance]
@@ -76,6 +83,6 @@ def preload(*models: Model, separators: bool) -> None:
     """Networks and separators load once, like the solver's library, and not for each solve."""
     for model in models:
         if model.network.size:
-            _ = model.session
+            _ = model.loaded
     if separators:
         importlib.import_module("mipguide.solvers.cbc.cgl")

@@ -2,16 +2,19 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from mipguide.store import Record
 
+if TYPE_CHECKING:
+    from mipguide.network import Network
+
 
 @dataclass(frozen=True)
 class Model(Record):
-    """False if there was nothing to learn from."""
+    """A trained network or a learned choice. It is false if there was nothing to learn from."""
 
     network: np.ndarray = field(default_factory=lambda: np.zeros(0, np.uint8))
     history: dict[str, np.ndarray] = field(default_factory=dict)
@@ -22,15 +25,16 @@ class Model(Record):
     def __bool__(self) -> bool:
         return bool(self.network.size or self.details)
 
-    @cached_property
-    def session(self) -> Any:
-        import onnxruntime
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "loaded"}
 
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.log_severity_level = 3
-        return onnxruntime.InferenceSession(self.network.tobytes(), options)
+    @cached_property
+    def loaded(self) -> "Network":
+        """Raises `InputError` unless the network is a plain one."""
+        from mipguide.network import Network
+
+        return Network(self.network.tobytes())
 
     def logits(self, **inputs: np.ndarray) -> np.ndarray:
         """The scores before their sigmoid, which would round the best ones to ties."""
-        return self.session.run(None, inputs)[0]
+        return self.loaded.run(inputs)

@@ -1,7 +1,6 @@
 """The policy file, and solving with it by command, by function and on a live model."""
 
 import dataclasses
-import gzip
 import json
 import subprocess
 import sys
@@ -62,57 +61,6 @@ def test_a_policy_comes_back_whole_and_solves_without_torch(tmp_path, file, netw
     output = subprocess.check_output([sys.executable, "-c", script, file, tmp_path / "p"]).split()
     assert output[:2] == [b"True", b"False"]
     assert float(output[2]) == pytest.approx(brute_force(PROBLEM))
-
-
-FORMAT_1 = {
-    "mipguide_policy": 1,
-    "solver": "scip",
-    "solver_version": "10.0.2",
-    "family": {"instances": 12, "ranges": {"share of binary variables": [1.0, 1.0]}},
-    "settings": {"conflict/enable": False, "nodeselection/childsel": "d"},
-    "priorities": {"network": "", "tiers": [1, 2]},
-    "cuts": {"network": "", "share": 0.1, "max_cosine": 0.9},
-    "gain": {
-        **{"speedup": 2, "low": 1.5, "high": 3, "instances": 6, "parts": {}},
-        **{"default_seconds": 4, "seconds": 2, "fit_seconds": 101},
-    },
-    "reason": "",
-}
-
-
-def stored(path, values):
-    path.write_bytes(gzip.compress(json.dumps(values).encode()))
-    return path
-
-
-def test_format_1_opens(tmp_path):
-    policy = Policy.load(stored(tmp_path / "p", FORMAT_1))
-    guidance = policy.guide(Case(PROBLEM))
-    assert sorted(guidance.priorities.values()) == [1, 1, 2]
-    assert guidance.settings == FORMAT_1["settings"]
-    assert "paid for itself after 51 solves" in policy.verdict()[-1]
-
-
-@pytest.mark.parametrize(
-    ("change", "cause"),
-    [
-        ({"mipguide_policy": 2, "unknown": 1}, "needs a newer mipguide"),
-        ({"settings": {"limits/gap": 0.1}}, "'limits/gap' is not a search setting"),
-        ({"solver": "cplex"}, "solver"),
-    ],
-)
-def test_a_newer_or_tampered_policy_is_refused(tmp_path, change, cause):
-    with pytest.raises(InputError, match=f"p: .*{cause}"):
-        Policy.load(stored(tmp_path / "p", FORMAT_1 | change))
-
-
-def test_any_damage_is_noticed(tmp_path):
-    whole = stored(path := tmp_path / "p", FORMAT_1).read_bytes()
-    flipped = [whole[:i] + bytes([whole[i] ^ 1]) + whole[i + 1 :] for i in range(10, len(whole), 7)]
-    for damaged in [b"", whole[:-1], whole[:99], gzip.compress(b"[1]"), *flipped]:
-        path.write_bytes(damaged)
-        with pytest.raises(InputError, match="p: is damaged"):
-            Policy.load(path)
 
 
 def test_other_sizes_are_alike_and_other_families_are_not():

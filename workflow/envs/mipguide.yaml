@@ -18,6 +18,7 @@ dependencies:
       - onnxruntime==1.32.0
       - optuna==5.1.0
       - pandas==3.1.2
+      - protobuf==7.37.1
       - psutil==7.2.2
       - pydantic==2.14.4
       - pyscipopt==6.3.0

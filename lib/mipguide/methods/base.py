@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Literal, NamedTuple
 from pydantic import Field
 
 from mipguide.case import Case, Guide, preload
+from mipguide.errors import InputError
 from mipguide.guidance import Guidance
 from mipguide.model import Model
 from mipguide.settings import Settings
@@ -40,7 +41,11 @@ class Method(Settings):
         return None
 
     def load(self, file: Path | None, base: Guide | None) -> Guide:
-        return self.ready(Model.load(file) if file else None, base)
+        model = Model.load(file) if file else None
+        try:
+            return self.ready(model, base)
+        except InputError as error:
+            raise InputError(f"{file}: {error}") from None
 
     def ready(self, model: Model | None = None, base: Guide | None = None) -> Guide:
         """Bind what was learned. A method that had nothing to learn from gives no guidance."""

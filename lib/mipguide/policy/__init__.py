@@ -1,31 +1,25 @@
 """A policy: settings, priorities and cuts for one family and one solver, in one file."""
 
-import gzip
 import importlib
-import json
-import zlib
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self
 
-from pydantic import model_validator
+from pydantic import field_validator, model_validator
 
 from mipguide.case import Case, preload
 from mipguide.errors import InputError, SolverError
 from mipguide.goal import Goal
 from mipguide.guidance import Cuts, Guidance, Value
+from mipguide.policy import file
 from mipguide.policy.family import Summary
 from mipguide.policy.gain import Gain
 from mipguide.policy.parts import AddedCuts, Priorities
 from mipguide.problem import Problem
-from mipguide.settings import Settings
+from mipguide.settings import Settings, unknown
 from mipguide.solvers import registry
 from mipguide.solvers.numerics import safe_settings
-from mipguide.writing import write_bytes
 
-FORMAT_VERSION = 1
-MAX_BYTES = 64 * 2**20
-"""After decompression. A policy with both networks holds under 1 MiB."""
 Part = Literal["settings", "priorities", "cuts"]
 PARTS: tuple[Part, ...] = "settings", "priorities", "cuts"
 
@@ -40,11 +34,13 @@ class Applied(NamedTuple):
 
 
 class Policy(Settings):
-    """Stored as gzipped JSON, whose checksum shows any damage."""
+    """What was learned for a family, with the solver and the goal that it was fitted for."""
 
     solver: str
     solver_version: str
     goal: Goal = Goal()
+    exports_goal: bool = True
+    """False if it comes from format 1, whose exports leave the gap and threads to the user."""
     family: Summary = Summary()
     settings: dict[str, Value] = {}  # noqa: RUF012
     priorities: Priorities | None = None
@@ -53,36 +49,40 @@ class Policy(Settings):
     reason: str = ""
     """Why the policy is the default solver, if it is."""
 
+    @field_validator("solver_version", "reason")
+    @classmethod
+    def _is_one_line(cls, text: str) -> str:
+        return file.one_line(text)
+
+    @field_validator("gain")
+    @classmethod
+    def _was_measured(cls, gain: Gain | None) -> Gain | None:
+        if gain and min(gain.low, gain.speedup, gain.seconds, gain.default_seconds) < 0:
+            raise ValueError("a time or a speed-up is negative")
+        for part in gain.parts if gain else ():
+            if part not in PARTS:
+                raise ValueError(unknown("part", part, list(PARTS)))
+        return gain
+
     @model_validator(mode="after")
     def _cannot_change_the_answer(self) -> Self:
-        registry.entry(self.solver).check(self.settings)
+        if self.solver not in (solvers := registry.names("settings")):
+            raise ValueError(unknown("solver for a policy", self.solver, solvers))
+        entry = registry.entry(self.solver)
+        entry.check_values(self.settings)
+        if self.priorities and not entry.can("priorities"):
+            raise ValueError(f"{entry.title} cannot take branching priorities")
         return self
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
         try:
-            with gzip.open(path) as file:
-                values = json.loads(file.read(MAX_BYTES))
-            if (version := values.pop("mipguide_policy")) > FORMAT_VERSION:
-                raise InputError(f"policy format {version} needs a newer mipguide")
-            return cls.parse(values)
+            return cls.parse(file.read(Path(path)))
         except InputError as error:
-            raise InputError(f"{path}: {error}") from None
-        except (
-            OSError,
-            EOFError,
-            zlib.error,
-            ValueError,
-            KeyError,
-            TypeError,
-            AttributeError,
-        ) as e:
-            cause = getattr(e, "strerror", None) or "is damaged, or is not a mipguide policy"
-            raise InputError(f"{path}: {cause}") from None
+            raise InputError(f"{path}: {file.one_line(str(error))}") from None
 
     def save(self, path: str | Path) -> None:
-        text = json.dumps({"mipguide_policy": FORMAT_VERSION, **self.model_dump(mode="json")})
-        write_bytes(Path(path), gzip.compress(text.encode(), mtime=0))
+        file.write(self.model_dump(mode="json"), Path(path))
 
     @property
     def parts(self) -> list[Part]:

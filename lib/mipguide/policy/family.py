@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Self
 
 import numpy as np
+from pydantic import NonNegativeInt, model_validator
 
 from mipguide.problem import Problem
 from mipguide.settings import Settings
@@ -40,8 +41,15 @@ def traits(problem: Problem) -> dict[str, float]:
 
 
 class Summary(Settings):
-    instances: int = 0
+    instances: NonNegativeInt = 0
     ranges: dict[str, tuple[float, float]] = {}  # noqa: RUF012
+
+    @model_validator(mode="after")
+    def _ranges_are_ordered(self) -> Self:
+        for name, (low, high) in self.ranges.items():
+            if not 0 <= low <= high:
+                raise ValueError(f"{low:g} to {high:g} is no range for the {name}")
+        return self
 
     @classmethod
     def of(cls, each: Sequence[Mapping[str, float]]) -> Self:

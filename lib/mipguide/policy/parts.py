@@ -1,9 +1,9 @@
 """What a policy has learned beyond settings."""
 
-from functools import cached_property
+from functools import lru_cache
 
 import numpy as np
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, field_validator
 
 from mipguide.backdoors.selection import Tiers, greedy, in_tiers
 from mipguide.case import Case
@@ -13,6 +13,9 @@ from mipguide.guidance import Cuts
 from mipguide.model import Model
 from mipguide.settings import Settings
 
+MAX_NETWORK_BYTES = 8 * 2**20
+"""Those that a fit trains have 0.2 MiB."""
+
 
 class Scored(Settings):
     model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
@@ -20,9 +23,26 @@ class Scored(Settings):
     network: bytes = Field(b"", repr=False)
     """In ONNX. Without one, a rule gives the scores."""
 
-    @cached_property
+    @field_validator("network")
+    @classmethod
+    def _is_plain(cls, network: bytes) -> bytes:
+        if len(network) > MAX_NETWORK_BYTES:
+            raise ValueError(f"the network is larger than {MAX_NETWORK_BYTES // 2**20} MiB")
+        if network:
+            from mipguide.network import check
+
+            check(network)
+        return network
+
+    @property
     def model(self) -> Model:
-        return Model(np.frombuffer(self.network, np.uint8))
+        return _model(self.network)
+
+
+@lru_cache(maxsize=8)
+def _model(network: bytes) -> Model:
+    """Kept outside the policy, which so stays plain data that can be copied and compared."""
+    return Model(np.frombuffer(network, np.uint8))
 
 
 class Priorities(Scored):
@@ -39,7 +59,7 @@ class AddedCuts(Scored):
     """As the method `adaptive_cuts`, over TabNet or the rule of `distance`."""
 
     share: float = Field(gt=0, le=1)
-    max_cosine: float = 0.9
+    max_cosine: float = Field(0.9, ge=-1, le=1)
 
     def of(self, case: Case) -> Cuts:
         if not case.pool:

@@ -56,6 +56,22 @@ class Entry:
                     f"'{name}' is not a search setting of {self.name} that may be changed"
                 )
 
+    def check_values(self, settings: Mapping[str, Value]) -> None:
+        """As `check`, and each value must be one that an option of the space gives."""
+        self.check(settings)
+        options = [option for knob in self.space.knobs.values() for option in knob.values()]
+        for name, value in settings.items():
+            known = list(dict.fromkeys(option[name] for option in options if name in option))
+            if not any(_same(value, own) for own in known):
+                listed = ", ".join(map(repr, known))
+                raise SolverError(f"the setting '{name}' may be {listed}, and not {value!r}")
+
+
+def _same(value: Value, known: Value) -> bool:
+    """True is not 1, nor 1.0 an integer. But 1 may stand for 1.0, as JSON tools write it."""
+    kinds = (int, float) if type(known) is float else (type(known),)
+    return type(value) in kinds and value == known
+
 
 @cache
 def entries() -> dict[str, Entry]:
