@@ -56,6 +56,7 @@ cuts:
   cap: 3
 
 policy:
+  solver: null
   budget: 40s
   cores: 1
 

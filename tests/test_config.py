@@ -7,11 +7,13 @@ import pytest
 import yaml
 
 from helpers import PROJECT, config, config_file
-from mipguide import config as schema
 from mipguide.backdoors.mcts import MctsSettings
+from mipguide.config import Config, sections
 from mipguide.errors import InputError
+from mipguide.goal import Goal
 from mipguide.instances import GENERATORS
 from mipguide.methods import KINDS, method_class
+from mipguide.stages.plan import Plan
 
 
 def test_layers_override_key_by_key_but_families_replace():
@@ -57,11 +59,47 @@ def test_variants_inherit_and_stand_beside_their_original():
         ({"name": "../up"}, "name: '../up' names files"),
         ({"families": {"m": {"miplib": {"train": ["a"], "test": ["a"]}}}}, "'a' is listed twice"),
         ({"solver": "cbc"}, "CBC cannot take branching priorities"),
+        ({"solver": "highs"}, "tables.backdoors: HiGHS cannot take branching priorities"),
+        ({"solver": "hihgs"}, "solver: unknown solver 'hihgs' (did you mean 'highs'?)"),
+        ({"solver": "auto"}, "solver: unknown solver 'auto'"),
+        ({"policy": {"solver": "cbc"}}, "policy.solver: unknown solver to fit 'cbc'"),
+        (
+            {"policy": {"solver": "auto"}, "tables": {"policy": {"methods": ["degree"]}}},
+            "tables.policy: HiGHS cannot take branching priorities, which the method 'degree'",
+        ),
+        (
+            {"cuts": {"solver": "highs"}, "methods": {"adaptive_cuts": {"stand_in": True}}},
+            "tables.cuts: HiGHS cannot turn its cuts off",
+        ),
+        ({"families": {"sc": {"goal": {"gap": 1}}}}, "families.sc.goal.gap: the gap '1' is not"),
+        ({"families": {"sc": {"goal": {"time_limit": 9}}}}, "not supported as a goal"),
+        ({"families": {"sc": {"goal": {"threads": 0}}}}, "families.sc.goal.threads"),
     ],
 )
 def test_faults_are_named(layer, message):
     with pytest.raises(InputError, match=re.escape(message)):
         config(layer)
+
+
+@pytest.mark.parametrize("gap", ["1%", "1 %", 0.01, "1e-2"])
+def test_a_family_has_its_own_goal(gap):
+    merged = config({"families": {"sc": {"goal": {"gap": gap, "threads": 2}}, "mis": {}}})
+    for each in (merged, Config.model_validate_json(merged.model_dump_json())):
+        assert (each.goal("sc"), each.goal("mis")) == (Goal(0.01, threads=2), Goal())
+
+
+def test_the_default_goal_leaves_a_jobs_params_as_they_were_without_goals():
+    assert Plan(config()).solving("sc", "cuts") == '{"solver":"scip","time_limit":60.0}'
+
+
+def test_each_table_has_its_solver():
+    assert config({"solver": "gurobi"}).fit_solver == "gurobi"
+    merged = config({"policy": {"solver": "HiGHS"}, "cuts": {"solver": "highs"}})
+    assert (merged.solver, merged.fit_solver) == ("scip", "highs")
+    assert [merged.method("preset", t).solver for t in ("policy", "ablation")] == ["highs", "scip"]
+    assert not merged.method("adaptive_cuts").stand_in
+    unused = {name: {"families": []} for name in ("backdoors", "generalisation", "ablation")}
+    assert config({"solver": "highs", "tables": unused}).fit_solver == "highs"
 
 
 def test_the_paper_config_has_the_papers_settings():
@@ -77,8 +115,9 @@ def test_the_paper_config_has_the_papers_settings():
 
 def test_every_key_is_documented():
     text = "".join((PROJECT / f).read_text() for f in ("config/README.md", "docs/instances.md"))
-    sections = [value for value in vars(schema).values() if hasattr(value, "model_fields")]
-    classes = [*sections, *GENERATORS.values(), *map(method_class, KINDS)]
+    parts = [value for value in vars(sections).values() if hasattr(value, "model_fields")]
+    parts.remove(sections.Solving)  # what a job is told, and no part of a config
+    classes = [Config, *parts, *GENERATORS.values(), *map(method_class, KINDS)]
     keys = {key for kind in classes for key in kind.model_fields}
     assert {key for key in keys if not re.search(rf"[`.]{key}[`.]", text)} == set()
 

@@ -57,7 +57,13 @@ def test_a_crash_costs_one_run_and_shows_in_the_table(tmp_path, monkeypatch):
     write_problem(problem := knapsacks(0), tmp_path / "a.mps")
     names = ["default", "degree", "reseeded"]
     evaluate(
-        *(tmp_path / "a.mps", [], tmp_path, {"family": "f", "instance": "a"}, config().solving()),
+        *(
+            tmp_path / "a.mps",
+            [],
+            tmp_path,
+            {"family": "f", "instance": "a"},
+            config().solving("sc", "backdoors"),
+        ),
         *([1], names, {name: {"kind": name} for name in names}, 8, tmp_path / "runs.csv"),
     )
     runs = pd.read_csv(tmp_path / "runs.csv")

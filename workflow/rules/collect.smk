@@ -9,19 +9,19 @@ rule search_backdoors:
         f"{ROOT}/benchmarks/search_backdoors/{{family}}/{{size}}/{{key}}.tsv"
     conda:
         "../envs/mipguide.yaml"
-    threads: lambda w: usable(settings.backdoors.mcts.workers)
+    threads: lambda w: max(usable(settings.backdoors.mcts.workers), goal_cores(w))
     resources:
         physical_cores=lambda w, threads: threads,
         mem_mb=lambda w, threads, attempt: 2000 * threads * attempt,
         runtime=lambda w, threads, attempt: attempt
         * minutes(
             1,
-            (settings.backdoors.mcts.seconds or 3600) * settings.backdoors.mcts.workers / threads,
+            (settings.backdoors.mcts.seconds or 3600) * max(settings.backdoors.mcts.workers / threads, 1),
         ),
     params:
         version=1,
         ledger=LEDGER,
-        solving=solving(),
+        solving=lambda w: plan.solving(w.family, "backdoors"),
         solver_seed=settings.seeds.labels,
         mcts=settings.backdoors.mcts.model_dump_json(),
         seed=settings.seed,
@@ -44,14 +44,15 @@ rule time_candidates:
         f"{ROOT}/benchmarks/time_candidates/{{family}}/{{source}}-{{size}}/{{key}}.tsv"
     conda:
         "../envs/mipguide.yaml"
+    threads: goal_cores
     resources:
-        physical_cores=1,
+        physical_cores=goal_cores,
         mem_mb=growing(4000),
         runtime=growing(minutes(1 + settings.backdoors.candidates)),
     params:
         version=1,
         ledger=LEDGER,
-        solving=solving(),
+        solving=lambda w: plan.solving(w.family, "backdoors"),
         solver_seed=settings.seeds.labels,
         candidates=settings.backdoors.candidates,
         cap=settings.backdoors.cap,
@@ -74,14 +75,15 @@ rule count_branchings:
         f"{ROOT}/benchmarks/count_branchings/{{family}}/{{key}}.tsv"
     conda:
         "../envs/mipguide.yaml"
+    threads: goal_cores
     resources:
-        physical_cores=1,
+        physical_cores=goal_cores,
         mem_mb=growing(4000),
         runtime=growing(minutes(1)),
     params:
         version=1,
         ledger=LEDGER,
-        time_limit=settings.time_limit,
+        time_limit=limit_and_goal,
         solver_seed=settings.seeds.labels,
     shell:
         "python -m mipguide.stages collect.count_branchings --instance {input:q}"
@@ -100,14 +102,15 @@ rule time_bags:
         f"{ROOT}/benchmarks/time_bags/{{family}}/{{key}}.tsv"
     conda:
         "../envs/mipguide.yaml"
+    threads: goal_cores
     resources:
-        physical_cores=1,
+        physical_cores=goal_cores,
         mem_mb=growing(4000),
         runtime=growing(minutes(1 + settings.cuts.bags)),
     params:
         version=2,
         ledger=LEDGER,
-        solving=solving(cuts=True),
+        solving=lambda w: plan.solving(w.family, "cuts"),
         solver_seed=settings.seeds.labels,
         bags=settings.cuts.bags,
         cap=settings.cuts.cap,
@@ -129,14 +132,15 @@ rule try_options:
         f"{ROOT}/benchmarks/try_options/{{family}}/{{method}}/{{key}}.tsv"
     conda:
         "../envs/mipguide.yaml"
+    threads: goal_cores
     resources:
-        physical_cores=1,
+        physical_cores=goal_cores,
         mem_mb=growing(4000),
         runtime=growing(minutes(2 * settings.cuts.bags * len(settings.seeds.trials))),
     params:
         version=2,
         ledger=LEDGER,
-        solving=lambda w: solving(plan.method(w.method).uses_cuts),
+        solving=lambda w: plan.solving(w.family, labels_table(w)),
         solver_seeds=json.dumps(settings.seeds.trials),
         method=lambda w: plan.option_spec(w.method),
         bases=lambda w: plan.specs(base_of(w)),

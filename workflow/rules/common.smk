@@ -1,9 +1,11 @@
 import hashlib
 import json
 import os
+import shlex
 import signal
 import sys
 from contextlib import contextmanager, suppress
+from dataclasses import asdict
 from pathlib import Path
 
 import psutil
@@ -13,7 +15,8 @@ from snakemake.utils import available_cpu_count
 from mipguide import launch
 from mipguide.config import TABLES, load
 from mipguide.errors import InputError
-from mipguide.stages import lifetime
+from mipguide.goal import Goal
+from mipguide.stages import copies, lifetime
 from mipguide.stages.plan import MIPLIB, Plan
 
 
@@ -83,8 +86,33 @@ def search_file(wildcards):
     return f"{ROOT}/searches/{wildcards.family}/mcts-{wildcards.size}/{wildcards.key}.h5"
 
 
-def solving(cuts=False):
-    return settings.solving(cuts).model_dump_json()
+def goal_of(wildcards):
+    """The JSON for a stage's `goal: Goal`."""
+    return json.dumps(asdict(plan.goal(wildcards.family)))
+
+
+def limit_and_goal(wildcards):
+    """The limit alone for the default goal, since a rule's param that changes reruns its jobs."""
+    if plan.goal(wildcards.family) == Goal():
+        return settings.time_limit
+    return f"{settings.time_limit} --goal {shlex.quote(goal_of(wildcards))}"
+
+
+def goal_cores(wildcards):
+    """What one timed solve of the family needs to itself."""
+    threads = plan.goal(wildcards.family).threads
+    if threads > PHYSICAL_CORES and not (CAP_IS_GIVEN or on_cluster()):
+        with plain_errors():
+            raise InputError(
+                f"families.{plan.families[wildcards.family]}.goal: solves on {threads} threads "
+                f"cannot be timed on this machine's {PHYSICAL_CORES} physical cores"
+            )
+    return threads
+
+
+def labels_table(wildcards):
+    """The table whose solver times a method's labels."""
+    return "cuts" if plan.method(wildcards.method).uses_cuts else "backdoors"
 
 
 def section_of(wildcards):
@@ -101,8 +129,14 @@ def methods_of(wildcards):
 
 
 def past_files(wildcards):
+    """A user's files are copied here and now, since a job for each would cost the fit 0.4 s."""
     with plain_errors():
-        return [plan.instance(wildcards.family, key) for key in plan.past(wildcards.family)]
+        keys = plan.past(wildcards.family)
+        if not (sources := plan.sources(wildcards.family, keys)):
+            return [plan.instance(wildcards.family, key) for key in keys]
+        if workflow.is_main_process and not workflow.dryrun:
+            copies.store_missing(sources, PHYSICAL_CORES)
+    return [ancient(str(copy)) for copy in sources]  # each is named for its content
 
 
 def on_cluster():
@@ -115,7 +149,8 @@ def usable(cores):
 
 
 def fit_cores(wildcards=None):
-    return usable(settings.policy.cores or (8 if on_cluster() else PHYSICAL_CORES))
+    cores = usable(settings.policy.cores or (8 if on_cluster() else PHYSICAL_CORES))
+    return max(cores, goal_cores(wildcards)) if wildcards else cores
 
 
 def requested_tables():

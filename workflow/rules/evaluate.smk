@@ -1,7 +1,7 @@
 rule evaluate_instance:
     input:
         instance=instance_file,
-        models=lambda w: plan.models(w.family, *methods_of(w)),
+        models=lambda w: plan.models(w.family, *methods_of(w), table=w.table),
     output:
         f"{ROOT}/evaluations/{{table}}/{{family}}/{{key}}.csv",
     log:
@@ -10,18 +10,19 @@ rule evaluate_instance:
         f"{ROOT}/benchmarks/evaluate_instance/{{table}}/{{family}}/{{key}}.tsv"
     conda:
         "../envs/mipguide.yaml"
+    threads: goal_cores
     resources:
-        physical_cores=1,
+        physical_cores=goal_cores,
         mem_mb=growing(4000),
         runtime=lambda w, attempt: attempt * minutes(len(methods_of(w)) * len(settings.seeds.test)),
     params:
         version=2,
         ledger=LEDGER,
         identity=lambda w: json.dumps(plan.identity(w.family, w.key)),
-        solving=lambda w: solving(cuts=w.table == "cuts"),
+        solving=lambda w: plan.solving(w.family, w.table),
         seeds=json.dumps(settings.seeds.test),
         names=lambda w: json.dumps(methods_of(w)),
-        methods=lambda w: plan.specs(*methods_of(w)),
+        methods=lambda w: plan.specs(*methods_of(w), table=w.table),
         backdoor_size=lambda w: "null" if w.table in ("cuts", "policy") else settings.backdoors.size,
     shell:
         "python -m mipguide.stages evaluate.evaluate --instance {input.instance:q}"

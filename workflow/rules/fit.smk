@@ -20,7 +20,7 @@ rule search_settings:
     params:
         version=1,
         ledger=LEDGER,
-        solver=json.dumps(settings.solver),
+        solver=json.dumps(settings.fit_solver),
         budget=settings.policy.budget,
         seed=settings.seed,
     shell:
@@ -131,7 +131,7 @@ rule tune_with_smac:
     params:
         version=1,
         ledger=LEDGER,
-        solver=json.dumps(settings.solver),
+        solver=json.dumps(settings.fit_solver),
         budget=settings.policy.budget,
         seed=settings.seed,
         fit_cores=lambda w, resources: fit_cores(),

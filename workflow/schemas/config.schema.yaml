@@ -16,22 +16,6 @@ $defs:
       mcts: {$ref: '#/$defs/MctsSettings'}
     title: Backdoors
     type: object
-  Budget:
-    additionalProperties: false
-    properties:
-      budget:
-        anyOf:
-        - {type: number}
-        - {type: string}
-        title: Budget
-      cores:
-        anyOf:
-        - {minimum: 1, type: integer}
-        - {type: 'null'}
-        default: null
-        title: Cores
-    title: Budget
-    type: object
   Counts:
     additionalProperties: false
     description: How many instances to generate for each split.
@@ -50,7 +34,7 @@ $defs:
     properties:
       solver:
         anyOf:
-        - enum: [scip, gurobi, cbc]
+        - enum: [cbc, gurobi, highs, scip]
           type: string
         - {type: 'null'}
         title: Solver
@@ -66,6 +50,11 @@ $defs:
   Family:
     additionalProperties: false
     properties:
+      goal:
+        anyOf:
+        - {$ref: '#/$defs/FamilyGoal'}
+        - {type: 'null'}
+        default: null
       path:
         anyOf:
         - {format: path, type: string}
@@ -110,6 +99,42 @@ $defs:
         default: null
         title: Large
     title: Family
+    type: object
+  FamilyGoal:
+    additionalProperties: false
+    description: When a solve of the family's instances stops.
+    properties:
+      gap:
+        anyOf:
+        - {type: number}
+        - {type: string}
+        default: 0.0
+        title: Gap
+      threads: {default: 1, maximum: 1024, minimum: 1, title: Threads, type: integer}
+    title: FamilyGoal
+    type: object
+  Fitting:
+    additionalProperties: false
+    properties:
+      budget:
+        anyOf:
+        - {type: number}
+        - {type: string}
+        title: Budget
+      cores:
+        anyOf:
+        - {minimum: 1, type: integer}
+        - {type: 'null'}
+        default: null
+        title: Cores
+      solver:
+        anyOf:
+        - enum: [auto, gurobi, highs, scip]
+          type: string
+        - {type: 'null'}
+        default: null
+        title: Solver
+    title: Fitting
     type: object
   MctsSettings:
     additionalProperties: false
@@ -215,7 +240,7 @@ $defs:
 additionalProperties: false
 properties:
   solver:
-    enum: [scip, gurobi, cbc]
+    enum: [cbc, gurobi, highs, scip]
     title: Solver
     type: string
   time_limit: {exclusiveMinimum: 0, title: Time Limit, type: number}
@@ -230,7 +255,7 @@ properties:
     type: object
   backdoors: {$ref: '#/$defs/Backdoors'}
   cuts: {$ref: '#/$defs/Cuts'}
-  policy: {$ref: '#/$defs/Budget'}
+  policy: {$ref: '#/$defs/Fitting'}
   miplib:
     $ref: '#/$defs/Source'
     default: {url: 'https://miplib.zib.de/WebData/instances/{name}.mps.gz', folder: null}

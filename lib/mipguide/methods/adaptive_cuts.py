@@ -14,6 +14,7 @@ from mipguide.cuts.bags import count_of
 from mipguide.cuts.selection import diverse
 from mipguide.guidance import Cuts, Guidance
 from mipguide.methods.choice import Choice
+from mipguide.solvers.registry import Ability
 
 
 class AdaptiveCuts(Choice):
@@ -24,6 +25,10 @@ class AdaptiveCuts(Choice):
     stand_in: bool = True
     uses_cuts = True
     option_keys = {"shares", "max_cosine", "stand_in"}  # noqa: RUF012
+
+    @property
+    def needs(self) -> Ability | None:
+        return "separation" if self.stand_in else None
 
     @property
     def choices(self) -> list[tuple[float, bool, bool]]:

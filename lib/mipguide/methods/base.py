@@ -12,6 +12,15 @@ from mipguide.errors import InputError
 from mipguide.guidance import Guidance
 from mipguide.model import Model
 from mipguide.settings import Settings
+from mipguide.solvers import registry
+
+AUTO = "auto"
+"""In place of a solver's name: one that is chosen later, among those with that ability."""
+
+
+def candidates(solver: str) -> list[str]:
+    """The solvers that a name may turn out to mean."""
+    return registry.names("auto") if solver == AUTO else [solver]
 
 
 class Sample(NamedTuple):
@@ -28,6 +37,15 @@ class Method(Settings):
     """Added to the solver's seed."""
     uses_cuts: ClassVar[bool] = False
     """Whether the config's `cuts` section governs its labels, and not `backdoors`."""
+
+    @property
+    def needs(self) -> registry.Ability | None:
+        """What a solver must be able to do to take its guidance. Any can take cuts, as rows."""
+        return None if self.uses_cuts else "priorities"
+
+    def own_solver(self, file: Path | None) -> str | None:
+        """The one solver that its guidance is for, if it is not left to the table."""
+        return None
 
     @abstractmethod
     def guide(self, case: Case, model: Model, proposal: Guidance) -> Guidance:

@@ -7,6 +7,10 @@ from mipguide.model import Model
 
 
 class Default(Method):
+    @property
+    def needs(self) -> None:
+        return None
+
     def guide(self, case: Case, model: Model, proposal: Guidance) -> Guidance:
         return Guidance()
 

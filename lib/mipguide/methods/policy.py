@@ -10,12 +10,21 @@ from mipguide.methods.base import Method
 from mipguide.methods.random import Random
 from mipguide.model import Model
 from mipguide.policy import Part, Policy
+from mipguide.solvers.registry import Ability
 
 
 class Fitted(Method):
     without: tuple[Part, ...] = ()
     random_priorities: Size | None = None
     """A control: this many random variables in place of the policy's priorities, if it has any."""
+
+    @property
+    def needs(self) -> Ability:
+        return "settings"
+
+    def own_solver(self, file: Path | None) -> str:
+        assert file
+        return Policy.load(file).solver
 
     def file(self, name: str) -> str:
         return f"{self.kind}.policy"

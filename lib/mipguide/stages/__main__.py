@@ -3,6 +3,7 @@
 import argparse
 import hashlib
 import importlib
+import inspect
 import json
 import sys
 import typing
@@ -22,14 +23,17 @@ def main(stage: str, *arguments: str) -> None:
     types = typing.get_type_hints(function)
     del types["return"]
     parser = argparse.ArgumentParser(prog=stage)
+    declared = inspect.signature(function).parameters
     for parameter, kind in types.items():
         nargs = "*" if kind == list[Path] else None
-        parser.add_argument(f"--{parameter}", nargs=nargs, required=True)
+        required = declared[parameter].default is inspect.Parameter.empty
+        parser.add_argument(f"--{parameter}", nargs=nargs, required=required)
     values = {
         parameter: TypeAdapter(types[parameter]).validate_python(
             text if types[parameter] in (Path, list[Path]) else json.loads(text)
         )
         for parameter, text in vars(parser.parse_args(arguments)).items()
+        if text is not None
     }
     try:
         with kept_beside(values.get("output", Path(stage)), _key(values)):

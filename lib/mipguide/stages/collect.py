@@ -14,9 +14,11 @@ from mipguide.case import Case, timed
 from mipguide.config import Solving
 from mipguide.cuts.bags import sample_bags
 from mipguide.cuts.labels import remark as bag_remark
+from mipguide.goal import Goal
 from mipguide.guidance import Guidance
 from mipguide.methods import build
 from mipguide.methods.base import Refinement
+from mipguide.solvers import registry
 from mipguide.solvers.base import has_no_optimum
 from mipguide.solvers.files import read_problem
 from mipguide.solvers.ledger import Ledger
@@ -40,10 +42,12 @@ def search(
     output: Path,
 ) -> None:
     problem = read_problem(instance)
-    default = Ledger(ledger, problem, solving.solver).reference(solving.time_limit, solver_seed)
+    default = Ledger(ledger, problem, solving.solver, solving.goal).reference(
+        solving.time_limit, solver_seed
+    )
     weights = {}
     if not nothing_to_learn(default) and (root := Relaxation(problem).root()):
-        optimal = default.status == "optimal"
+        optimal = default.status == "optimal" and not solving.goal.gap
         incumbent = None if default.objective is None else Incumbent(default.objective, optimal)
         weights = mcts.search(
             problem, root, incumbent, size, settings, seed, KEEP_SEARCHING_UNTIL, processes
@@ -71,7 +75,7 @@ def time_candidates(
     else:
         candidates = sample_distinct(case.fractionality, size, count, case.rng)
     options = [backdoor(problem, candidate) for candidate in candidates]
-    solves = Ledger(ledger, problem, solving.solver)
+    solves = Ledger(ledger, problem, solving.solver, solving.goal)
     default = solves.reference(solving.time_limit, solver_seed)
     options = [] if nothing_to_learn(default) else options
     timings = time_options(solves, case, options, solving.time_limit, [solver_seed], cap)
@@ -88,7 +92,7 @@ def time_bags(
     output: Path,
 ) -> None:
     case = Case(read_problem(instance), solver_seed)
-    solves = Ledger(ledger, case.problem, solving.solver)
+    solves = Ledger(ledger, case.problem, solving.solver, solving.goal)
     note = has_no_optimum(solves.reference(solving.time_limit, solver_seed))
     bags = [] if note else sample_bags(len(case.pool), count, case.rng)
     options = [Guidance(cuts=case.pool.cuts[bag]) for bag in bags]
@@ -114,7 +118,7 @@ def try_options(
     base = load_guides(bases, models)[refinement.base]
     case = Case(problem, solver_seeds[0])
     proposal, overhead = timed(base, case)
-    solves = Ledger(ledger, problem, solving.solver)
+    solves = Ledger(ledger, problem, solving.solver, solving.goal)
     default = solves.reference(solving.time_limit, solver_seeds[0])
     note = has_no_optimum(default) if refinement.uses_cuts else nothing_to_learn(default)
     options = [] if note else refinement.options(case, proposal)
@@ -123,8 +127,13 @@ def try_options(
 
 
 def count_branchings(
-    instance: Path, ledger: Path, time_limit: float, solver_seed: int, output: Path
+    instance: Path,
+    ledger: Path,
+    time_limit: float,
+    solver_seed: int,
+    output: Path,
+    goal: Goal = Goal(),
 ) -> None:
-    """Always with SCIP, the one solver that reports where it branches."""
-    run = Ledger(ledger, read_problem(instance), "scip").reference(time_limit, solver_seed)
-    Branchings.of(run).save(output)
+    """With a solver that reports where it branches, whichever the experiment uses."""
+    solves = Ledger(ledger, read_problem(instance), registry.names("branching")[0], goal)
+    Branchings.of(solves.reference(time_limit, solver_seed)).save(output)

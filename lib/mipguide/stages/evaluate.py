@@ -2,19 +2,29 @@
 
 import csv
 import hashlib
+from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from mipguide.backdoors.labels import remark
-from mipguide.case import Case, timed
+from mipguide.case import Case, Guide, timed
 from mipguide.config import Solving
 from mipguide.guidance import Guidance
-from mipguide.methods import method_class
+from mipguide.methods import build, method_class
+from mipguide.methods.base import AUTO
+from mipguide.policy import Policy
 from mipguide.progress import tracked
 from mipguide.solvers.base import has_no_optimum
 from mipguide.solvers.files import read_problem
 from mipguide.solvers.ledger import Ledger, cpu_model
 from mipguide.stages.learn import Spec, load_guides
+from mipguide.stages.plan import POLICY
 from mipguide.writing import atomic
+
+
+class Entrant(NamedTuple):
+    method: str
+    solver: str
 
 
 def evaluate(
@@ -34,14 +44,18 @@ def evaluate(
     `size` is that of a backdoor, or None in a table that is not about backdoors.
     """
     problem = read_problem(instance)
-    solves = Ledger(ledger, problem, solving.solver)
-    guides = load_guides(methods, models)
+    files = {path.name: path for path in models}
+    solver = Policy.load(files[POLICY]).solver if solving.solver == AUTO else solving.solver
+    ledgers = Ledger(ledger, problem, solver, solving.goal)
+    guides = _guides(names, methods, files, [solver])
     learned = {path.stem: hashlib.sha256(path.read_bytes()).hexdigest() for path in models}
     # A new order for each seed, so that no method always meets a cold or a busy machine.
-    turns = [(s, str(name)) for s in seeds for name in Case(problem, s).rng.permutation(names)]
+    entrants = list(guides)
+    turns = [(s, entrants[i]) for s in seeds for i in Case(problem, s).rng.permutation(len(guides))]
     rows, no_cuts = [], False
-    for seed, name in tracked(turns, f"evaluating {identity['instance']}"):
-        guidance, overhead = timed(guides[name], case := Case(problem, seed))
+    for seed, entrant in tracked(turns, f"evaluating {identity['instance']}"):
+        name, solves = entrant.method, ledgers.beside(entrant.solver)
+        guidance, overhead = timed(guides[entrant], case := Case(problem, seed))
         no_cuts |= "pool" in vars(case) and not case.pool
         solver_seed = seed + method_class(methods[name]["kind"]).seed_offset
         run = solves.solve(guidance, solving.time_limit, solver_seed)
@@ -53,6 +67,8 @@ def evaluate(
                 "seed": run.seed,
                 "status": run.status,
                 "objective": run.objective,
+                "bound": run.bound,
+                "gap": run.gap,
                 "nodes": run.nodes,
                 "seconds": round(run.seconds, 6),
                 "overhead_seconds": round(
@@ -63,11 +79,13 @@ def evaluate(
                 ),
                 "guided": bool(guidance),
                 "time_limit": solving.time_limit,
+                "goal_gap": solving.goal.gap,
+                "threads": solving.goal.threads,
                 "solver_version": run.solver_version,
                 "remark": run.fault and f"{name}: {run.fault}",
             }
         )
-    default = solves.solve(Guidance(), solving.time_limit, seeds[0])
+    default = ledgers.solve(Guidance(), solving.time_limit, seeds[0])
     facts = {
         "cpu": cpu_model(),
         "variables": problem.columns,
@@ -77,8 +95,30 @@ def evaluate(
         note = has_no_optimum(default) or ("no cuts" if no_cuts else "")
     else:
         note = remark(default, Case(problem).fractionality, size)
-    rows.sort(key=lambda row: (names.index(str(row["method"])), row["seed"]))
+    rows.sort(key=lambda row: (names.index(str(row["method"])), row["solver"], row["seed"]))
     with atomic(output) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, [*rows[0], *facts])
         writer.writeheader()
         writer.writerows(row | facts | {"remark": row["remark"] or note} for row in rows)
+
+
+def _guides(
+    names: list[str], methods: dict[str, Spec], files: dict[str, Path], solvers: list[str]
+) -> dict[Entrant, Guide]:
+    """Each method on its own solver or, if it has none, on each of the table's."""
+
+    @cache
+    def loaded(solver: str) -> dict[str, Guide]:
+        specs = {
+            name: spec | {"solver": solver} if spec.get("solver") == AUTO else spec
+            for name, spec in methods.items()
+        }
+        return load_guides(specs, list(files.values()))
+
+    guides = {}
+    for name in names:
+        method = build(methods[name])
+        own = method.own_solver(files.get(method.file(name) or ""))
+        for solver in solvers:
+            guides[Entrant(name, own or solver)] = loaded(solver)[name]
+    return guides

@@ -1,13 +1,12 @@
 """Stages that put an instance, and its features, into the experiment's folder."""
 
-import gzip
 from pathlib import Path
 from typing import Any
 
 from mipguide.backdoors.graph import Graph
 from mipguide.instances import GENERATORS, miplib
-from mipguide.solvers.files import read_problem, text_chunks, write_problem
-from mipguide.writing import atomic
+from mipguide.solvers.files import read_problem, write_problem
+from mipguide.stages.copies import store
 
 
 def generate(generator: str, parameters: dict[str, Any], seed: list[int], output: Path) -> None:
@@ -16,8 +15,7 @@ def generate(generator: str, parameters: dict[str, Any], seed: list[int], output
 
 def copy(source: Path, output: Path) -> None:
     read_problem(source)  # so that a fault is reported under the user's own name for the file
-    with atomic(output) as scratch, gzip.open(scratch, "wb", compresslevel=1) as file:
-        file.writelines(text_chunks(source))
+    store(source, output)
 
 
 def fetch(name: str, source: miplib.Source, output: Path) -> None:

@@ -11,14 +11,17 @@ from typing import NamedTuple
 from mipguide.config import Config, Counts
 from mipguide.errors import InputError
 from mipguide.fitting.budget import FEWEST, MOST
+from mipguide.goal import Goal
 from mipguide.instances.folder import list_files, split_of
-from mipguide.methods.base import FromCandidates, Learned, Method, Refinement
+from mipguide.methods.base import AUTO, FromCandidates, Learned, Method, Refinement
 from mipguide.methods.selectors import CutSelector
 from mipguide.solvers.files import file_format
+from mipguide.stages.copies import heartbeat
 
 SPLITS = list(Counts.model_fields)
 MIPLIB = "results/miplib"
 """Shared by all experiments."""
+POLICY = "policy.policy"
 
 
 class Instance(NamedTuple):
@@ -49,7 +52,7 @@ class Plan:
             family: {instance.key: instance for instance in self._list(name)}
             for family, name in self.families.items()
         }
-        self.lineage = cache(lambda *names: config.lineage(names))
+        self.lineage = cache(lambda *names, table="backdoors": config.lineage(names, table))
 
     def tables(self, targets: Iterable[str] = ()) -> list[str]:
         """The tables that the targets ask for: those they name, or else all that have instances."""
@@ -74,6 +77,8 @@ class Plan:
                 for index in range(0 if split == "large" and not family.large else counts[split])
             ]
         index = Path(self.root, "instances", f"{folder_name(name)}.json")
+        with heartbeat(f"reading {family.path}"):
+            files = list_files(family.path.expanduser(), index, Path("results"), family.sample)
         instances = [
             Instance(
                 file.digest,
@@ -82,7 +87,7 @@ class Plan:
                 f"{file_format(file.path)}.gz",
                 file.path,
             )
-            for file in list_files(family.path.expanduser(), index, Path("results"), family.sample)
+            for file in files
         ]
         wanted = {split for split in ("train", "test") if getattr(family.shares, split)}
         if missing := wanted - {instance.split for instance in instances}:
@@ -97,11 +102,11 @@ class Plan:
 
     def cases(self, table: str) -> list[tuple[str, str]]:
         """The family and key of each instance in a table."""
-        settings = self.config.tables[table]
+        settings, covered = self.config.tables[table], self.config.covered(table)
         return [
             (family, key)
             for family, name in self.families.items()
-            if settings.covers(name) and (table != "policy" or len(self._past(family)) >= FEWEST)
+            if name in covered and (table != "policy" or len(self._past(family)) >= FEWEST)
             for key in self.keys(family, settings.splits)
         ]
 
@@ -125,6 +130,11 @@ class Plan:
             return f"{MIPLIB}/{self.instances[family][key].name}.mps.gz"
         return f"{self.root}/instances/{family}/{key}.{self.instances[family][key].extension}"
 
+    def sources(self, family: str, keys: Iterable[str]) -> dict[Path, Path]:
+        """For the instances that are the user's files: each copy, and the file that it is of."""
+        found = {key: self.instances[family][key].source for key in keys}
+        return {Path(self.instance(family, key)): path for key, path in found.items() if path}
+
     def all_instances(self) -> list[str]:
         return [
             self.instance(family, key) for family in self.families for key in self.instances[family]
@@ -147,27 +157,38 @@ class Plan:
     def method(self, name: str) -> Method:
         return self.lineage(name)[name]
 
-    def specs(self, *names: str) -> str:
+    def goal(self, family: str) -> Goal:
+        return self.config.goal(self.families[family])
+
+    def solving(self, family: str, table: str) -> str:
+        """As JSON."""
+        solving = self.config.solving(self.families[family], table)
+        return solving.model_dump_json(exclude_defaults=True)
+
+    def specs(self, *names: str, table: str = "backdoors") -> str:
         """The settings of the methods and their bases, as JSON."""
-        return json.dumps({n: m.model_dump(mode="json") for n, m in self.lineage(*names).items()})
+        methods = self.lineage(*names, table=table)
+        return json.dumps({n: m.model_dump(mode="json") for n, m in methods.items()})
 
     def option_spec(self, name: str) -> str:
         method = self.method(name)
         assert isinstance(method, Refinement)
         return method.model_dump_json(include={"kind", "base", *method.option_keys})
 
-    def models(self, family: str, *names: str) -> list[str]:
-        files = (
-            f"{self.root}/models/{self._teacher(family, name)}/{method.file(name)}"
-            for name, method in self.lineage(*names).items()
+    def models(self, family: str, *names: str, table: str = "backdoors") -> list[str]:
+        files = [
+            f"{self.root}/models/{self._teacher(family, method)}/{method.file(name)}"
+            for name, method in self.lineage(*names, table=table).items()
             if method.file(name)
-        )
+        ]
+        if self.config.solver_of(table) == AUTO:
+            files.append(f"{self.root}/models/{family}/{POLICY}")  # which names the solver
         return list(dict.fromkeys(files))
 
-    def _teacher(self, family: str, name: str) -> str:
+    def _teacher(self, family: str, method: Method) -> str:
         """The family that a method learns from. Cut selectors learn from one for all."""
         train_on = self.config.cuts.train_on
-        shared = isinstance(self.method(name), CutSelector) and train_on in self.config.families
+        shared = isinstance(method, CutSelector) and train_on in self.config.families
         return folder_name(str(train_on)) if shared else family
 
     def training_data(self, family: str, name: str) -> dict[str, list[str]]:
@@ -200,7 +221,7 @@ class Plan:
             model
             for table in tables
             for family in dict(self.cases(table))
-            for model in self.models(family, *self.config.table_methods(table))
+            for model in self.models(family, *self.config.table_methods(table), table=table)
         )
         return list(dict.fromkeys(models))
 

@@ -12,6 +12,8 @@ from mipguide.stages.learn import load_labels
 from mipguide.stages.plan import Plan
 from mipguide.timings import Timings
 
+DEFAULT_GOAL = {"goal_gap": 0.0, "threads": 1}
+
 # These stages see the whole experiment, so they take its config and work out their own files:
 # thousands of names would not fit on a command line.
 
@@ -20,14 +22,18 @@ def gather_runs(config: Config, requested: list[str], output: Path) -> None:
     """The runs of the tables asked for, and of any others that an earlier call finished."""
     plan = Plan(config)
     others = plan.evaluations(table for table in config.tables if table not in requested)
-    seen: set[tuple[str, ...]] = set()
-    frames = []
-    for path in map(Path, plan.evaluations(requested) + [p for p in others if Path(p).exists()]):
-        frame = read_csv(path, escaped=False)
-        keys = [(path.parent.name, path.stem, *run) for run in frame[["solver", "method"]].values]
-        frames.append(frame[[key not in seen for key in keys]])  # tables share their controls
-        seen.update(keys)
-    write_csv(pd.concat(frames), output)
+    frames = [
+        read_csv(path, escaped=False).assign(tables=path.parent.parent.name, key=path.stem)
+        for path in map(Path, plan.evaluations(requested) + [p for p in others if Path(p).exists()])
+    ]
+    # Files from before there were goals lack these columns, and have the default one.
+    runs = pd.concat(frames, ignore_index=True)
+    runs = runs.reindex(columns=runs.columns.union(["bound", "gap", *DEFAULT_GOAL], sort=False))
+    runs = runs.fillna(DEFAULT_GOAL).astype({"threads": int})
+    # Tables share their controls, so a run stands once and names all that it is in.
+    same = ["family", "key", "method", "solver", "seed"]
+    runs["tables"] = runs.groupby(same)["tables"].transform(" ".join)
+    write_csv(runs.drop_duplicates(same).drop(columns="key"), output)
 
 
 def compare(config: Config, runs: Path, output: Path) -> None:
@@ -51,11 +57,10 @@ def compare(config: Config, runs: Path, output: Path) -> None:
 def runs_of(config: Config, table: str, runs: pd.DataFrame) -> pd.DataFrame:
     """Where a table has both splits, a family's large instances count as a set of their own."""
     settings = config.tables[table]
-    solver = config.solving(cuts=table == "cuts").solver
-    own = runs["family"].map(settings.covers) & runs["split"].isin(settings.splits)
+    own = runs["tables"].map(lambda names: table in names.split())
     listed = [(s, m) for s in settings.splits for m in config.table_methods(table, s)]
     own &= pd.MultiIndex.from_frame(runs[["split", "method"]]).isin(listed)
-    runs = runs[own & (runs["solver"] == solver)]
+    runs = runs[own]
     apart = (runs["split"] == "large") & (len(settings.splits) > 1)
     return runs.assign(family=runs["family"].mask(apart, runs["family"] + " (large)"))
 
