@@ -17,7 +17,7 @@ import numpy as np
 
 from mipguide.errors import InputError
 from mipguide.progress import tracked
-from mipguide.solvers.files import file_format, read_problem, text_chunks
+from mipguide.solvers.files import FILE_TYPES, file_format, read_problem, text_chunks
 from mipguide.writing import write_text
 
 MAX_FILES = 100_000
@@ -41,7 +41,7 @@ def list_files(
         raise InputError(f"{folder}: no such folder")
     paths = sorted(islice(_walk(folder, skip), MAX_FILES + 1))
     if not paths:
-        raise InputError(f"{folder}: holds no .mps, .lp, .mps.gz or .lp.gz files")
+        raise InputError(f"{folder}: holds no {FILE_TYPES}")
     if len(paths) > MAX_FILES:
         raise InputError(f"{folder}: over the limit of {MAX_FILES:,} instance files")
     known: dict[str, str] = {}

@@ -1,14 +1,12 @@
 """A policy's guidance for one file, in the solver's own formats."""
 
-import dataclasses
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from mipguide.case import Case
 from mipguide.guidance import Guidance, Value
 from mipguide.policy import Policy
-from mipguide.solvers.files import EXTENSION, read_problem, write_problem
+from mipguide.solvers.files import EXTENSION, read_problem, write_problem, written_names
 from mipguide.solvers.solving import with_cuts
 from mipguide.writing import write_text
 
@@ -31,23 +29,24 @@ def export(file: Path, policy: Policy, folder: Path) -> Iterator[str]:
     write_text(path, "".join(line(name, value) for name, value in guidance.settings.items()))
     yield f"{path}: {len(guidance.settings)} parameters"
 
-    # These formats separate their fields by spaces.
-    renamed = any(re.search(r"\s", name) for name in problem.names)
-    names = {name: f"x{j}" if renamed else name for name, j in problem.position.items()}
+    model = with_cuts(problem, guidance.cuts)
+    columns, rows = written_names(model, "mps")
+    names = dict(zip(problem.names, columns, strict=True))
     path = Path(f"{stem}.ord")
     write_text(path, "".join(f"{names[n]} {p}\n" for n, p in guidance.priorities.items()))
     note = f". {SCIP_PRIORITIES}" if scip and guidance.priorities else ""
     yield f"{path}: {len(guidance.priorities)} branching priorities{note}"
 
     path = Path(f"{stem}.mps")
-    model = with_cuts(problem, guidance.cuts)
-    write_problem(dataclasses.replace(model, names=tuple(names.values())), path)
-    notes = ["Rows are renamed r0, r1, ..."]
-    if renamed:
-        notes.append("variables are renamed x0, x1, ..., since the format cannot hold their spaces")
+    write_problem(model, path)
+    notes = [f"the model with {len(guidance.cuts)} cuts"]
+    if rows != model.row_names:
+        notes.append("Rows are renamed r0, r1, ...")
+    if columns != model.names:
+        notes.append("Variables are renamed x0, x1, ..., since the format cannot hold their names")
     if guidance.cuts:
         notes.append("MPS cannot mark cuts as removable, so they may cost more than was measured")
-    yield f"{path}: the model with {len(guidance.cuts)} cuts. {'; '.join(notes)}"
+    yield f"{path}: {'. '.join(notes)}"
 
 
 def _scip_line(name: str, value: Value) -> str:

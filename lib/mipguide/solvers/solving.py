@@ -135,6 +135,8 @@ def with_cuts(problem: Problem, cuts: Cuts) -> Problem:
         matrix=vstack([problem.matrix, rows], format="csr"),
         row_lower=np.concatenate([problem.row_lower, np.full(len(cuts), -np.inf)]),
         row_upper=np.concatenate([problem.row_upper, cuts.upper]),
+        row_names=problem.row_names
+        and (*problem.row_names, *map("_cut{}".format, range(len(cuts)))),
     )
 
 

@@ -3,7 +3,6 @@
 import ctypes
 from collections.abc import Mapping, Sequence
 from functools import cache
-from pathlib import Path
 from typing import Any, ClassVar
 
 import numpy as np
@@ -56,15 +55,6 @@ class Live(Scip):
         priority_of = ctypes.CDLL(pyscipopt.scip.__file__).SCIPvarGetBranchPriority  # not wrapped
         if not any(priority_of(ctypes.c_void_p(variable.ptr())) for variable in self.variables):
             super().prioritise(priorities)
-
-
-def matrix_in(path: Path, rows: Sequence[str], columns: Sequence[str]) -> csr_array:
-    """The named rows and columns of a file, as SCIP reads it."""
-    model = pyscipopt.Model()
-    model.hideOutput()
-    model.readProblem(str(path))
-    row, column = ({x.name: x for x in found} for found in (model.getConss(), model.getVars()))
-    return _matrix(model, [row[name] for name in rows], [column[name] for name in columns])
 
 
 def _matrix(model: pyscipopt.Model, rows: Sequence[Any], variables: Sequence[Any]) -> csr_array:
