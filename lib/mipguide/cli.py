@@ -50,7 +50,11 @@ def _parser() -> argparse.ArgumentParser:
     fit.set_defaults(command=_fit)
     fit.add_argument("folder", type=Path, metavar="DIR")
     fit.add_argument("--out", required=True, type=Path, metavar="POLICY")
-    fit.add_argument("--solver", default="scip", type=str.lower, choices=["scip", "gurobi"])
+    fit.add_argument("--solver", default="auto", help="default: the better of SCIP and HiGHS")
+    fit.add_argument(
+        "--gap", default="0", metavar="G", help="stop at this gap, such as 0.01 or 1%%"
+    )
+    fit.add_argument("--threads", default=1, type=int, metavar="N", help="for each solve")
     fit.add_argument("--budget", default="30m", help="wall time, such as 90s, 30m (default) or 2h")
     fit.add_argument("--cores", type=_within(int, 1, 4096), metavar="N", help="default: all")
     fit.add_argument("--workdir", type=Path, metavar="D", help="default: .mipguide/ beside POLICY")
@@ -103,9 +107,8 @@ def _fit(options: argparse.Namespace) -> int:
     from mipguide.api.fitting import fit, report_path
 
     out = options.out
-    policy = fit(
-        options.folder, out, options.solver, options.budget, options.cores, options.workdir
-    )
+    names = "solver", "budget", "cores", "workdir", "gap", "threads"
+    policy = fit(options.folder, out, **{name: getattr(options, name) for name in names})
     print(*policy.verdict(), f"Policy: {out}", f"Report: {report_path(out)}", sep="\n")
     return 0
 

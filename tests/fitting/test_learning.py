@@ -1,40 +1,46 @@
-import math
-import time
-
 import pytest
 
-from mipguide import Policy
 from mipguide.case import Case
 from mipguide.fitting import learning
-from mipguide.fitting.arena import Arena
-from mipguide.fitting.state import Fit
+from mipguide.fitting.timer import Timer
+from mipguide.fitting.trial import Candidate, Trial
+from mipguide.goal import Goal
 from mipguide.instances import GENERATORS
-from mipguide.solvers import solve
+from mipguide.solvers import registry, solve
 from mipguide.solvers.files import write_problem
-from mipguide.solvers.scip.space import SPACE as SCIP
+from simulation import Family, new_fit
+
+GENERATOR = GENERATORS["knapsack"](items=14, rows=6, continuous=2)
 
 
-def test_both_networks_are_learned_and_queued_and_keep_the_optimum(tmp_path, monkeypatch):
-    monkeypatch.setattr(learning, "PROMISING", -math.inf)
-    monkeypatch.setattr("mipguide.fitting.search.PATIENCE_WITH_FAVOURITES", 100)
-    monkeypatch.setattr("mipguide.fitting.race.CLIP", 10)
-    generator = GENERATORS["knapsack"](items=14, rows=6, continuous=2)
-    paths = [tmp_path / f"{index}.mps" for index in range(14)]
+@pytest.fixture
+def timer(tmp_path):
+    paths = [tmp_path / f"{index}.mps" for index in range(8)]
     for index, path in enumerate(paths):
-        write_problem(generator.generate(index), path)
-    fit = Fit(
-        blank=Policy(solver="scip", solver_version=""),
-        **{"budget": 600, "cores": 1, "seed": 0, "instances": 14, "default_seconds": {6: 1}},
-        incumbent=SCIP.presets["no_cuts"],
-        cuts=learning.CUT_RULES,
-    )
-    with Arena(fit, paths, tmp_path / "solves") as arena:
-        labels = learning.collect(fit, arena, time.time() + 600)
-    learning.train(fit, labels, time.time() + 600)
+        write_problem(GENERATOR.generate(index), path)
+    return Timer(paths, tmp_path / "solves", Goal())
 
-    learned = {"cuts": "tabnet, 30%"}, {"priorities": "ranker, tiers all"}
-    assert all(change in fit.queue for change in learned)
-    problem = generator.generate(99)
-    guidance = fit.policy(fit.incumbent | learned[0] | learned[1]).guide(Case(problem))
+
+def test_both_networks_are_learned_and_keep_the_optimum(timer):
+    leader = Candidate("scip").changed(registry.entry("scip").space.presets["no_cuts"])
+    labels = [
+        [label(timer, instance, leader, 5) for instance in range(7)]
+        for label in (learning.branchings, learning.bags)
+    ]
+    fit = new_fit(Family({"scip": 1}), **learning.train(*labels, 600, 0)._asdict())
+    candidate = leader.changed({"cuts": "tabnet, 30%", "priorities": "ranker, tiers all"})
+    policy, problem = fit.policy(candidate), GENERATOR.generate(7)
+    guidance = policy.guide(Case(problem))
     assert guidance.cuts and guidance.priorities
-    assert solve(problem, guidance).objective == pytest.approx(solve(problem).objective)
+    timing = timer.time(Trial(candidate, 7, 0, 60), policy)
+    assert timing.finished
+    assert timing.objective == pytest.approx(problem.sign * solve(problem).objective)
+
+
+@pytest.mark.parametrize("solver", registry.names("auto"))
+def test_a_profile_gives_shares_of_the_time_for_knobs_of_the_space(solver):
+    run = solve(GENERATORS["knapsack"](items=24, rows=10).generate(0), solver=solver, profile=True)
+    assert run.profile.keys() <= registry.entry(solver).space.knobs.keys()
+    assert all(0 <= share <= 1 for share, _ in run.profile.values())
+    assert run.profile["strong_branching"][0] > 0.01
+    assert sum(share for share, _ in run.profile.values()) > 0.3

@@ -1,146 +1,165 @@
-"""Racing, proposals and the gate, on planted solve times whose truth is known."""
+"""Whole fits on planted solve times, whose truth is known."""
 
-import math
-import time
-from concurrent.futures import Future
+import re
+from statistics import geometric_mean
 
-import numpy as np
-import pandas as pd
 import pytest
 
-from mipguide import InputError, Policy
-from mipguide.fitting import gate, search
-from mipguide.fitting.arena import Arena, Time
-from mipguide.fitting.budget import STARTED, Budget
-from mipguide.fitting.race import run_race
+from mipguide.fitting import learning, schedule
+from mipguide.fitting.loop import Loop
 from mipguide.fitting.state import Fit
+from mipguide.fitting.trial import Candidate
+from mipguide.fitting.verdict import decide
+from mipguide.methods.base import Sample
 from mipguide.policy.parts import Priorities
+from mipguide.solvers import registry
+from simulation import Cores, Family, new_fit, simulate
 
-NOISE = 0.2
-
-
-class Planted(Arena):
-    """Both the arena and its bench: each option multiplies the time by its effect."""
-
-    cores = 2
-
-    def __init__(self, effects, seed=0, growth=1):
-        self.effects, self.seed, self.growth, self.paid = effects, seed, growth, {}
-
-    def submit(self, work, *arguments):
-        (future := Future()).set_result(work(self, *arguments))
-        return future
-
-    def ledger(self, instance):
-        return None
-
-    def time(self, _solves, choices, slot, limit):
-        key = *slot, *repr(sorted(choices.items())).encode()
-        rng = np.random.default_rng([self.seed, *key])
-        effect = math.prod(self.effects.get(item, 1) for item in choices.items())
-        seconds = effect * rng.lognormal(0, NOISE)
-        nodes = 1e6 * rng.lognormal(0, NOISE) * self.growth ** (choices.get("child") == "up")
-        self.paid[key] = min(seconds, limit)
-        return Time(min(seconds, limit), seconds <= limit, int(nodes))
+HIDDEN = {
+    ("scip", "pricing", "steepest_edge"): 0.7,
+    ("scip", "root_lp", "primal"): 0.75,
+    ("scip", "propagation", "short"): 0.8,
+    ("scip", "node_selection", "depth_first"): 0.8,
+}
+"""Gains that no preset has."""
+HARMFUL = {("scip", "child", "down"): 3, ("scip", "presolve", "off"): 3}
 
 
-def new_fit(**fields):
-    blank = Policy(solver="scip", solver_version="")
-    values = {"budget": 600, "cores": 2, "seed": 0, "instances": 30, "default_seconds": {10: 1}}
-    return Fit(blank=blank, **values | fields)
+def test_planted_options_are_found_and_those_that_do_nothing_are_dropped():
+    family = Family({"scip": 3}, HIDDEN | HARMFUL | {("scip", "restarts", "off"): 0.5}, noise=0.12)
+    fit, policy, _ = simulate(family, learned=True)
+    found = {("scip", *change) for change in fit.finalist.changes}
+    assert found >= {*HIDDEN, ("scip", "restarts", "off")}
+    assert not found & HARMFUL.keys()
+    assert len(found) <= len(HIDDEN) + 3  # every preset with restarts off has 6 or more
+    assert policy.gain.speedup == pytest.approx(3 / family.truth(fit.finalist), rel=0.15)
 
 
-def races(effect, growth=1):
-    benches = [Planted({("child", "up"): effect}, seed, growth) for seed in range(60)]
-    entries = [search.entry(new_fit(), {"child": "up"}) for _ in benches]
-    won = [run_race(b, *e, math.inf).won for b, e in zip(benches, entries, strict=True)]
-    return np.mean(won), np.mean([sum(bench.paid.values()) for bench in benches])
-
-
-def test_a_real_gain_mostly_wins_and_noise_seldom_does():
-    assert races(0.7)[0] > 0.85
-    assert races(1)[0] < 0.15
-
-
-def test_a_small_gain_seldom_wins_if_it_triples_the_tree():
-    assert races(0.82)[0] > 0.5
-    assert races(0.82, growth=3)[0] < 0.2
-
-
-def test_a_clear_loser_costs_one_capped_solve():
-    won, paid = races(50)
-    assert won == 0
-    assert paid < 3
-
-
-def test_the_search_finds_planted_options_that_no_preset_has(monkeypatch):
-    monkeypatch.setattr(search, "MOST_RACES", 90)
-    good = {("pricing", "steepest_edge"): 0.6, ("node_selection", "best_bound"): 0.6}
-    bad = {("child", "down"): 3, ("presolve", "off"): 3}
-    fit = new_fit()
-    fit.queue = search.presets(fit)
-    search.search(fit, Planted(good | bad | {("restarts", "off"): 0.5}), time.time() + 1e4)
-    assert {*good, ("restarts", "off")} <= fit.incumbent.items()
-    assert not bad.keys() & fit.incumbent.items()
-    assert fit.queue == []
-
-
-def test_the_best_preset_is_raced_first(monkeypatch):
-    monkeypatch.setenv(STARTED, str(time.time()))  # or the age of this process spends the budget
-    fit, arena = (
-        new_fit(default_seconds={10: 1, 11: 2}),
-        Planted({("odd_cycle_cuts", "often"): 0.3}),
+@pytest.mark.parametrize(("better", "worse"), [("highs", "scip"), ("scip", "highs")])
+def test_the_budget_goes_to_the_better_solver_and_the_verdict_has_both(better, worse):
+    family = Family(
+        {"highs": 1, "scip": 1} | {better: 8, worse: 16}, {(better, "restarts", "off"): 0.4}
     )
-    arena.fit = fit
-    assert search.screened(fit, arena)[0]["odd_cycle_cuts"] == "often"
+    fit, policy, _ = simulate(family, learned=True)
+    spent = [t.seconds * (t.trial.candidate.solver == better) for t in fit.timings]
+    assert sum(spent) > 0.75 * sum(timing.seconds for timing in fit.timings)
+    assert (policy.solver, policy.gain.baseline) == (better, better)
+    assert policy.gain.speedup == pytest.approx(2.5, rel=0.2)
+    assert policy.gain.others[worse].speedup > 3.5
+    assert all(f"default {name}" in "".join(policy.verdict()) for name in ("SCIP", "HiGHS"))
 
 
-def decided(effects, seed=0):
-    fit = new_fit(incumbent={"child": "up", "priorities": "p"}, priorities={"p": Priorities()})
-    rng = np.random.default_rng(seed)
-    rows = [
-        (instance, name, size * effect * rng.lognormal(0, NOISE), True)
-        for instance, size in enumerate(rng.lognormal(0, 1, 8))
-        for name in gate.variants(fit)
-        for effect in [math.prod(effects.get(part, 1) for part in name.split("+"))]
+def test_a_preset_of_the_slower_default_can_win():
+    preset = registry.entry("scip").space.presets["quiet"]
+    family = Family({"highs": 15, "scip": 25}, {("scip", *pair): 0.75 for pair in preset.items()})
+    _, policy, _ = simulate(family, learned=True)
+    assert (policy.solver, policy.gain.baseline) == ("scip", "highs")
+    assert policy.gain.speedup > 2
+
+
+def test_with_nothing_to_gain_the_policy_is_the_better_default():
+    policies = [
+        simulate(Family({"highs": 20, "scip": 60}, seed=s), learned=True)[1] for s in range(12)
     ]
-    return gate.decide(
-        fit, pd.DataFrame(rows, columns=["instance", "variant", "seconds", "finished"])
-    )
+    assert {policy.solver for policy in policies} == {"highs"}
+    assert sum(bool(policy.parts) for policy in policies) <= 1
+    verdict = next(policy for policy in policies if not policy.parts).verdict()[0]
+    assert re.match(r"Use default HiGHS: it is .* as fast as default SCIP; the best cand", verdict)
 
 
-@pytest.mark.parametrize(
-    ("effects", "kept"),
-    [
-        ({"settings": 0.25, "priorities": 0.5}, ["settings", "priorities"]),
-        ({"settings": 0.25, "priorities": 1.5}, ["settings"]),
-        ({"settings": 1.5, "priorities": 0.5}, ["priorities"]),
-    ],
-)
-def test_the_gate_keeps_the_parts_that_pay(effects, kept):
-    policy = decided(effects)
-    assert policy.parts == kept
-    assert policy.gain.speedup == pytest.approx(1 / math.prod(map(effects.get, kept)), rel=0.25)
-    for part in kept:
-        assert policy.gain.parts[part].speedup == pytest.approx(1 / effects[part], rel=0.25)
+def test_the_solvers_statistics_lead_a_short_search_to_wasted_work():
+    def speedup(profile):
+        effects = {("scip", "propagation", "short"): 0.5}
+        families = [Family({"scip": 50}, effects, {"scip": profile}, seed=s) for s in range(8)]
+        return geometric_mean(50 / f.truth(simulate(f, learned=True)[0].finalist) for f in families)
+
+    assert speedup({"propagation": (0.55, False)}) > 1.9 > 1.2 * speedup({})
 
 
-def test_the_gate_seldom_takes_noise_for_a_gain():
-    policies = [decided({}, seed) for seed in range(80)]
-    assert sum(bool(policy.parts) for policy in policies) <= 6
-    assert (
-        "The policy is the default solver" in next(p for p in policies if not p.parts).verdict()[0]
-    )
+def test_a_clear_loser_costs_little():
+    fit, _, _ = simulate(Family({"scip": 10}, dict.fromkeys(HARMFUL, 50)), learned=True)
+    losers = [t for t in fit.timings if t.trial.candidate.choices.get("child") == "down"]
+    assert 0 < sum(timing.seconds for timing in losers) < 0.1 * fit.budget * fit.cores
 
 
-@pytest.mark.parametrize(
-    ("text", "seconds"), [("90s", 90), ("1.5H", 5400), ("1h 30min", 5400), ("15 minutes", 900)]
-)
-def test_budgets_as_people_type_them(text, seconds):
-    assert Budget.parse({"budget": text}).budget == seconds
+@pytest.fixture
+def simulated_learning(monkeypatch):
+    class Labels:
+        remark = ""
+
+    def branchings(family, instance, candidate, limit):
+        family.elapsed += family.truth(candidate)
+        return Sample(str(instance), None, Labels)
+
+    def train(_work, family):
+        family.elapsed += 100
+        return learning.Learned({"ranker": Priorities()}, {})
+
+    monkeypatch.setattr(learning, "branchings", branchings)
+    monkeypatch.setattr(learning, "bags", branchings)
+    monkeypatch.setattr(learning, "_apart", train)
 
 
-@pytest.mark.parametrize("text", ["30", "soon", "1:30", "-5m", "2s"])
-def test_an_unclear_or_tiny_budget_is_refused(text):
-    with pytest.raises(InputError, match="budget"):
-        Budget.parse({"budget": text})
+def test_64_cores_stay_busy_in_every_step_and_find_more(simulated_learning):
+    family = Family({"scip": 40, "highs": 60}, HIDDEN | {("scip", "priorities", "ranker"): 0.6})
+    fit, policy, cores = simulate(family, cores=64)
+    assert set(cores.used) == {"screen", "search", "prune", "gate"}
+    assert all(cores.used[step] > 0.8 * cores.offered[step] for step in cores.used)
+    assert fit.spent < 1.1 * fit.budget
+    assert policy.parts == ["settings", "priorities"]
+    assert family.truth(fit.finalist) < 0.5 * family.truth(simulate(family, cores=2)[0].finalist)
+
+
+def test_a_family_that_is_too_hard_is_refused_early_with_a_gap_that_would_do():
+    fit, policy, _ = simulate(Family({"scip": 3000, "highs": 3000}))
+    assert fit.spent < 0.3 * fit.budget
+    assert re.search(r"too hard.*--gap 5%.*budget of 100m.*--time-limit", policy.reason)
+
+
+def test_a_family_that_only_a_preset_can_solve_is_fitted():
+    preset = registry.entry("scip").space.presets["lean"]
+    family = Family({"scip": 200}, {("scip", *pair): 0.8 for pair in preset.items()})
+    _, policy, _ = simulate(family, learned=True)
+    assert policy.gain.at_least and policy.gain.speedup > 2
+
+
+def test_a_busy_machine_is_named_and_not_blamed_on_the_instances(capsys):
+    fit, _, _ = simulate(Family({"scip": 30}, cpu_share=0.25), learned=True)
+    assert not fit.refusal
+    assert "the machine is busy, and a solve gets only 25% of a core" in capsys.readouterr().err
+
+
+def test_progress_comes_every_ten_seconds_however_long_a_solve_takes(monkeypatch):
+    times = [0]
+    monkeypatch.setattr(Loop, "_say", lambda loop, _: times.append(loop.workers.now()))
+    fit, _, _ = simulate(Family({"scip": 40}), learned=True)
+    assert max(b - a for a, b in zip(times, [*times[1:], fit.spent], strict=True)) < 10
+
+
+@pytest.mark.parametrize("step", ["search", "gate"])
+def test_a_fit_goes_on_from_its_checkpoint(step, monkeypatch):
+    family, saved = Family({"scip": 10}, {("scip", "restarts", "off"): 0.4}), {}
+    with monkeypatch.context() as patch:
+        patch.setattr(
+            Loop, "_say", lambda loop, _: saved.update({loop.fit.step: loop.fit.model_dump_json()})
+        )
+        simulate(family, learned=True)
+    fit = Fit.model_validate_json(saved[step])
+    before = list(fit.timings)
+    Loop(fit, Cores(fit, family), 0).run()
+    assert fit.timings[: len(before)] == before
+    assert fit.spent < schedule.HARD_END * fit.budget + 1
+    assert decide(fit).gain.speedup == pytest.approx(2.5, rel=0.2)
+
+
+def test_a_candidate_that_gives_a_wrong_bound_never_wins():
+    class Misled(Family):
+        def time(self, trial, *arguments, **options):
+            timing = super().time(trial, *arguments, **options)
+            value = 101 if "restarts" in trial.candidate.choices else 100
+            return timing._replace(objective=value, bound=value) if timing.finished else timing
+
+    fit = new_fit(family := Misled({"scip": 10}, {("scip", "restarts", "off"): 0.3}), learned=True)
+    Loop(fit, Cores(fit, family), 0).run()
+    assert Candidate("scip") not in fit.refuted()
+    assert "presolving/maxrestarts" not in decide(fit).settings

@@ -28,32 +28,33 @@ def fill(folder, count, nodes):
 def test_a_killed_fit_resumes_and_its_policy_solves(tmp_path):
     past, out = fill(tmp_path / "my $past", 13, 44), tmp_path / "é {x}.policy"
     command = [Path(sys.executable).with_name("mipguide"), "fit", past, "--out", out]
-    command += ["--budget", "50s", "--cores", "2"]
-    fits = tmp_path / ".mipguide" / out.name / "results/fit/fits/past"
+    command += ["--budget", "30s", "--cores", "2", "--gap", "0.01%"]
+    results = tmp_path / ".mipguide" / out.name / "results/fit"
 
-    def races(pattern):
-        with suppress(FileNotFoundError, StopIteration):  # a step's checkpoint goes when it ends
-            return json.loads(next(fits.glob(pattern)).read_text())["races"]
+    def timings(pattern):
+        with suppress(FileNotFoundError, StopIteration):
+            return json.loads(next(results.glob(pattern)).read_text())["timings"]
 
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as first:
-        before = wait_for(lambda: races(".*.checkpoint-*/fit.json"))
+        before = wait_for(lambda: timings("models/past/.*.checkpoint-*/fit.json"))
         first.kill()
     assert not out.exists()
     second = subprocess.run(command, capture_output=True, text=True)
     assert second.returncode == 0, second.stderr
-    assert races("refined.json")[: len(before)] == before
+    assert timings("fits/past.json")[: len(before)] == before
     assert "instances to learn from" not in second.stderr
 
     policy = mipguide.Policy.load(out)
     assert second.stdout.startswith("\n".join(policy.verdict()))
-    assert policy.family.instances == 13
+    assert (policy.family.instances, policy.goal.gap) == (13, 1e-4)
+    assert all(f"default {name}" in second.stdout for name in ("SCIP", "HiGHS"))
     page = Path(f"{out}.html").read_text()
     assert "Verdict" in page and "<b>" not in page
     today = GENERATORS["gisp"](nodes=45).generate(99)
     write_problem(today, tmp_path / "today.mps")
     result = mipguide.solve(tmp_path / "today.mps", out)
     assert result.guided == bool(policy.gain)
-    assert result.objective == pytest.approx(solve(today).objective)
+    assert result.objective == pytest.approx(solve(today).objective, rel=1e-4)
 
 
 def test_too_few_instances_are_refused_with_what_would_do(tmp_path):
@@ -62,16 +63,19 @@ def test_too_few_instances_are_refused_with_what_would_do(tmp_path):
 
 
 def test_instances_that_are_too_hard_are_refused_with_what_would_do(tmp_path):
-    with pytest.raises(mipguide.InputError, match=r"too hard for the budget.*try a budget of 50s"):
+    with pytest.raises(mipguide.InputError, match=r"too hard for the budget.*a budget of 50s"):
         mipguide.fit(fill(tmp_path / "past", 12, 130), tmp_path / "p", budget=10, cores=1)
     assert not (tmp_path / "p").exists()
+    # So that the next call, perhaps with more cores, does not get this refusal back.
+    assert not list(tmp_path.rglob("*.policy"))
 
 
-def test_a_file_that_is_no_policy_is_not_overwritten(tmp_path, capsys):
-    (tmp_path / "notes").write_text("mine")
-    assert main(["fit", str(tmp_path), "--out", str(tmp_path / "notes")]) == 2
+@pytest.mark.parametrize("name", ["crew", "crew.html"])
+def test_a_users_own_file_is_not_overwritten(tmp_path, capsys, name):
+    (tmp_path / name).write_text("mine")
+    assert main(["fit", str(tmp_path), "--out", str(tmp_path / "crew")]) == 2
     assert "not overwritten" in capsys.readouterr().err
-    assert (tmp_path / "notes").read_text() == "mine"
+    assert (tmp_path / name).read_text() == "mine"
 
 
 @pytest.mark.parametrize("solver", ["scip", "gurobi"])

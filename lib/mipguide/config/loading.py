@@ -6,7 +6,7 @@ from typing import Any
 from mipguide.config.experiment import Config
 from mipguide.config.sections import TABLES
 from mipguide.errors import InputError
-from mipguide.methods.base import Learned, candidates
+from mipguide.methods.base import Learned
 from mipguide.methods.policy import Fitted
 from mipguide.settings import unknown
 from mipguide.solvers import registry
@@ -81,7 +81,7 @@ def _check_abilities(config: Config, table: str) -> None:
         if isinstance(method, Fitted):
             solvers = [config.fit_solver]
         for solver in solvers:
-            for entry in map(registry.entry, candidates(solver)):
+            for entry in map(registry.entry, registry.meant_by(solver)):
                 if method.needs and not entry.can(method.needs):
                     raise InputError(
                         f"tables.{table}: {entry.title} cannot {ACTIONS[method.needs]}, which the "

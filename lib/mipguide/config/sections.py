@@ -17,7 +17,6 @@ from mipguide.backdoors.mcts import MctsSettings
 from mipguide.errors import InputError
 from mipguide.fitting.budget import Budget
 from mipguide.goal import MOST_THREADS, Goal, parse_gap
-from mipguide.methods.base import AUTO
 from mipguide.settings import Settings, unknown
 from mipguide.solvers import registry
 
@@ -52,7 +51,9 @@ Seed = Annotated[int, Field(ge=0, lt=1_000_000)]
 Count = Annotated[int, Field(ge=0, le=100_000)]
 Values = Annotated[dict[str, Any], BeforeValidator(lambda values: values or {})]
 SolverName = Annotated[str, _one_of(registry.names(), "solver")]
-FitSolverName = Annotated[str, _one_of([AUTO, *registry.names("settings")], "solver to fit")]
+FitSolverName = Annotated[
+    str, _one_of([registry.AUTO, *registry.names("settings")], "solver to fit")
+]
 
 
 class Solving(Settings):

@@ -11,7 +11,6 @@ FEWEST, MOST = 12, 100
 """Instances. A larger folder is sampled, since a fit could not solve it all anyway."""
 STARTED = "MIPGUIDE_FIT_STARTED"
 """The environment variable by which `fit` charges the workflow's own time to the budget."""
-TOO_HARD = "the instances are too hard for the budget"
 UNITS = {"h": 3600, "m": 60, "s": 1}
 TERM = r"(\d+(?:\.\d+)?)\s*(h|m|s)(?:ours?|rs?|in(?:ute)?s?|ec(?:ond)?s?)?\s*"
 

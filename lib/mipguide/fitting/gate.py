@@ -1,164 +1,132 @@
-"""On instances kept aside: which parts pay, and whether the whole surely beats the default."""
+"""The finalist's solves beside the default solvers, on instances that the search never saw."""
 
-import time
-from collections.abc import Iterator
-from functools import partial
+import math
+from collections import defaultdict
 from itertools import combinations
-from statistics import fmean
+from operator import methodcaller
+from statistics import fmean, median
 
 import numpy as np
-import pandas as pd
-from scipy.special import stdtrit
 
-from mipguide.errors import DisagreementError
-from mipguide.evaluation import metrics
-from mipguide.fitting.arena import Arena, Bench, Time
-from mipguide.fitting.state import FEWEST_ASIDE, Fit, Slot
-from mipguide.policy import PARTS, Policy
-from mipguide.policy.gain import Gain, Ratio
-from mipguide.solvers.space import Choices
+from mipguide.fitting import schedule
+from mipguide.fitting.state import Fit
+from mipguide.fitting.surrogate import Surrogate
+from mipguide.fitting.trial import LEARNED, Candidate, Timing, Trial
+from mipguide.fitting.workers import Job
+from mipguide.solvers.space import DEFAULT
 
-FIRST_GATE_SEED, MOST_SEEDS = 1000, 20
-SHIFT = 0.01
-"""Seconds, in the shifted geometric mean."""
-UNGUIDED = ""
-"""A variant is named by its parts."""
+FIRST_SEED, FEWEST_PASSES = 1_000_000, 20
+"""Each pass over the instances has a seed of its own. More cores make more passes."""
+LIMIT_OVER_TYPICAL = 5
+"""A solve stops at this many times the typical default's, so that one instance cannot eat the
+gate's time, though never before a third of the fit's own limit."""
+SLOWER_CAP, SLOWER_EVERY = 2.5, 3
+"""The default that lost in the search stops at this many times the other's, and is solved only in
+every third pass: the gain over it needs no precision."""
+MEAN_OVER_PREDICTED = 1.2
+"""The surrogate predicts medians."""
 
-
-def variants(fit: Fit) -> dict[str, Choices]:
-    """Every subset of the incumbent's parts, the smallest first."""
-    parts = fit.policy(fit.incumbent).parts
-    return {
-        "+".join(subset): {
-            knob: option
-            for knob, option in fit.incumbent.items()
-            if (knob if knob in PARTS else "settings") in subset
-        }
-        for size in range(len(parts) + 1)
-        for subset in combinations(parts, size)
-    }
+Slot = tuple[int, int]
+"""A seed and an instance."""
 
 
-def share_needed(fit: Fit) -> float:
-    """Of the budget: enough for all instances kept aside, if that leaves most for the search."""
-    count = len(variants(fit)) - 1
-    # Typical times are medians, and the parts alone are slower than the whole.
-    each = 1.5 * (fit.typical({}) + 1.3 * max(count, 1) * fit.typical(fit.incumbent))
-    share = each / fit.budget / min(fit.cores, len(fit.aside))
-    return max(min(share * len(fit.aside), 0.25), min(share * FEWEST_ASIDE, 0.6), 0.12)
+def variants(finalist: Candidate | None) -> list[Candidate]:
+    """The finalist with every subset of its learned parts, the whole first."""
+    if finalist is None:
+        return []
+    parts = [part for part in LEARNED if part in finalist.choices]
+    subsets = (subset for size in range(len(parts) + 1) for subset in combinations(parts, size))
+    every = (finalist.changed(dict.fromkeys(subset, DEFAULT)) for subset in subsets)
+    return [variant for variant in every if variant.changes]
 
 
-def measure(fit: Fit, arena: Arena) -> pd.DataFrame:
-    """A row for each solve. Further seeds use up what is left of the budget."""
-    rows: list[dict] = []
-    durations: list[float] = []
-    end, hard_end = fit.deadline(0.98), fit.deadline(1.07)
+def plan(fit: Fit, surrogate: Surrogate) -> tuple[float, float]:
+    """The limit for the gate's solves, and the wall seconds to keep for it."""
+    instances = {timing.trial.instance for timing in fit.timings}
+    better, *slower = fit.defaults
+    typical = median(surrogate.seconds(better, instance) for instance in instances)
+    limit = min(max(LIMIT_OVER_TYPICAL * typical, fit.limit / 3), fit.limit)
 
-    def slots() -> Iterator[Slot]:
-        everything = (
-            Slot(i, FIRST_GATE_SEED + seed) for seed in range(MOST_SEEDS) for i in fit.aside
+    def cost(instance: int) -> float:
+        cap = min(SLOWER_CAP * surrogate.seconds(better, instance), limit)
+        caps = dict.fromkeys([better, *variants(fit.finalist)], limit) | dict.fromkeys(slower, cap)
+        return sum(min(surrogate.seconds(c, instance), most) for c, most in caps.items())
+
+    one_pass = MEAN_OVER_PREDICTED * fmean(map(cost, instances)) * len(fit.aside)
+    share = one_pass / fit.cores / fit.cpu_share / fit.budget
+    return limit, fit.budget * min(max(share, schedule.LEAST_GATE), schedule.MOST_GATE)
+
+
+class Gate:
+    """Hands out its solves slot by slot, so that all candidates meet the same machine."""
+
+    def __init__(self, fit: Fit) -> None:
+        self.fit = fit
+        self._queue: list[Trial] = []
+        # After an interruption, unfinished slots are solved again; the ledger has their runs.
+        kept = measured(fit)
+        fit.checks = [timing for own in kept for timing in own.values()]
+        self._slots = iter(slots(fit)[len(kept) :])
+        self._started = len(kept)
+
+    def draw(self) -> Job | None:
+        fit = self.fit
+        if not self._queue and self._has_time() and (slot := next(self._slots, None)):
+            self._started += 1
+            candidates = [fit.defaults[0], *variants(fit.finalist)]
+            order = np.random.default_rng(slot).permutation(len(candidates))
+            self._queue += [Trial(candidates[i], slot[1], slot[0], fit.gate_limit) for i in order]
+        if not self._queue:
+            return None
+        trial = self._queue.pop(0)
+        end = schedule.HARD_END if trial.seed == FIRST_SEED else schedule.END
+        trial = trial._replace(cap=min(trial.cap, max(fit.until(end) * fit.cpu_share, 1e-3)))
+        return Job(
+            methodcaller("time", trial, fit.policy(trial.candidate), fit.cpu_share), self._record
         )
-        for started, slot in enumerate(everything):
-            if started >= FEWEST_ASIDE and time.time() + fmean(durations or [0]) > end:
-                return
-            yield slot
 
-    for _, solves in arena.each(partial(_solve_all, deadline=hard_end), slots(), hard_end):
-        rows += solves
-        durations.append(sum(solve["seconds"] for solve in solves))
-        fit.keep()
-    return pd.DataFrame(rows, columns=["instance", "seed", "variant", "seconds", "finished"])
+    def _has_time(self) -> bool:
+        fit = self.fit
+        if self._started < schedule.FEWEST_ASIDE:
+            return fit.until(schedule.HARD_END) > 0
+        return fit.until(1 if self._started < len(fit.aside) else schedule.END) > 0
 
-
-def decide(fit: Fit, runs: pd.DataFrame) -> Policy:
-    """The fastest variant, if it beats the default with 95% confidence; or else the default."""
-    default = partial(_default, fit)
-    if (count := runs["instance"].nunique()) < metrics.FEWEST_FOR_INTERVAL:
-        return default(f"the budget ended after {count} of the instances kept aside; give it more")
-    seconds = runs.pivot_table("seconds", "instance", "variant")
-    logs = np.log(runs["seconds"] + SHIFT).groupby([runs["instance"], runs["variant"]]).mean()
-    logs = logs.unstack()
-
-    def ratio(slower: str, faster: str) -> Ratio:
-        speedup = metrics.speedup(logs[slower].to_numpy(), logs[faster].to_numpy(), SHIFT)
-        return Ratio(**{name.split("_")[-1]: value for name, value in speedup.columns.items()})
-
-    # One without settings is stopped early, so its time is known only if it always finished.
-    known = runs.groupby("variant")["finished"].all()
-    eligible = [name for name in variants(fit) if name and ("settings" in name or known[name])]
-    eligible = eligible or [next(reversed(variants(fit)))]
-    best = min(eligible, key=lambda name: logs[name].mean())
-    # Learned parts can go wrong in ways that settings cannot, so they must pay by a standard error.
-    for part in ("cuts", "priorities"):
-        if (simpler := _less(best, part)) in eligible:
-            gains = logs[simpler] - logs[best]
-            best = best if gains.mean() > gains.sem() else simpler
-    whole, gains = ratio(UNGUIDED, best), logs[UNGUIDED] - logs[best]
-    # A bootstrap on few instances is too sure of itself, and we picked the best of several.
-    margin = stdtrit(count - 1, 1 - 0.05 / len(eligible)) * gains.sem()
-    if whole.low <= 1 or gains.mean() <= margin:
-        return default(f"the best candidate, at {whole}, is not surely faster")
-    if seconds[best].mean() >= seconds[UNGUIDED].mean():
-        return default(f"the best candidate, at {whole}, loses on the hardest instances")
-    parts = {
-        part: ratio(UNGUIDED, part) if part == "settings" else ratio(_less(best, part), best)
-        for part in best.split("+")
-    }
-    gain = Gain(
-        **whole.model_dump(),
-        instances=count,
-        default_seconds=seconds[UNGUIDED].mean(),
-        seconds=seconds[best].mean(),
-        fit_seconds=fit.spent() * fit.cores,
-        parts=parts,
-    )
-    return fit.policy(variants(fit)[best]).model_copy(update={"gain": gain})
+    def _record(self, timing: Timing) -> None:
+        fit, trial = self.fit, timing.trial
+        fit.checks.append(timing)
+        if trial.candidate == fit.defaults[0]:
+            cap = min(SLOWER_CAP * timing.seconds + 0.01, fit.gate_limit)
+            self._queue[:0] = [
+                trial._replace(candidate=default, cap=cap) for default in _slower(fit, trial.seed)
+            ]
 
 
-def gate(fit: Fit, arena: Arena) -> tuple[Policy, pd.DataFrame]:
-    nothing = pd.DataFrame(columns=["instance", "variant", "seconds"])
-    reason = fit.blank.reason or ("" if fit.incumbent else "no candidate was faster in the search")
-    if not reason:
-        fit.say("checking each part on the instances kept aside")
-        try:
-            runs = measure(fit, arena)
-            return decide(fit, runs), runs
-        except DisagreementError as error:
-            reason = f"the solver is not reliable on these instances: {error}"
-    return _default(fit, reason), nothing
+def slots(fit: Fit) -> list[Slot]:
+    passes = max(FEWEST_PASSES, math.ceil(8 * fit.cores / len(fit.aside)) * SLOWER_EVERY)
+    return [(FIRST_SEED + index, instance) for index in range(passes) for instance in fit.aside]
 
 
-def _default(fit: Fit, reason: str) -> Policy:
-    return fit.blank.model_copy(update={"reason": reason})
+def measured(fit: Fit) -> list[dict[Candidate, Timing]]:
+    """The slots in their order, up to the first that the end of the budget cut short.
+
+    Going on past it would keep the quick ones and drop the slow.
+    """
+    found: dict[Slot, dict[Candidate, Timing]] = defaultdict(dict)
+    for timing in fit.checks:
+        found[timing.trial.seed, timing.trial.instance][timing.trial.candidate] = timing
+    whole = []
+    for slot in slots(fit) if fit.defaults else ():
+        own = found[slot]
+        needed = [fit.defaults[0], *variants(fit.finalist)]
+        if not all(c in own for c in (*needed, *_slower(fit, slot[0]))):
+            break
+        cut = [c for c in needed if not own[c].finished and own[c].trial.cap < fit.gate_limit]
+        # In the first pass such a solve stays, and `verdict` counts it against the finalist.
+        if cut and slot[0] != FIRST_SEED:
+            break
+        whole.append(own)
+    return whole
 
 
-def _less(variant: str, part: str) -> str:
-    return "+".join(other for other in variant.split("+") if other != part)
-
-
-def _solve_all(bench: Bench, slot: Slot, deadline: float) -> list[dict]:
-    """Nothing, if the budget ends first."""
-    everything, limit = variants(bench.fit), 2 * bench.fit.hardest
-    whole = next(reversed(everything))
-    early = [
-        name for name in everything if name not in (UNGUIDED, whole) and "settings" not in name
-    ]
-    order = np.random.default_rng(slot).permutation([n for n in everything if n not in early])
-    solves = bench.ledger(slot.instance)
-    times: dict[str, Time] = {}
-    for name in [*order.tolist(), *early]:
-        cap = min(limit, 2 * times[whole].seconds + 0.05) if name in early else limit
-        times[name] = bench.time(solves, everything[name], slot, min(cap, deadline - time.time()))
-        if not times[name].finished and times[name].seconds < cap:
-            return []
-    # Not finishing where the default does counts double, so that stopping never pays.
-    penalty = 2 if times[UNGUIDED].finished else 1
-    return [
-        {
-            **slot._asdict(),
-            "variant": name,
-            "seconds": took.seconds * (penalty if took.seconds == limit else 1),
-            "finished": took.finished,
-        }
-        for name, took in times.items()
-    ]
+def _slower(fit: Fit, seed: int) -> list[Candidate]:
+    return fit.defaults[1:] if (seed - FIRST_SEED) % SLOWER_EVERY == 0 else []

@@ -1,93 +1,104 @@
-"""Which changes to race next."""
+"""Which candidate to time next."""
+
+from collections.abc import Mapping
 
 import numpy as np
-import optuna
-from optuna.distributions import BaseDistribution, CategoricalDistribution
 
-from mipguide.fitting.state import Fit, changed
-from mipguide.solvers.space import DEFAULT, Choices
+from mipguide.fitting.priors import Option
+from mipguide.fitting.state import Fit
+from mipguide.fitting.surrogate import Surrogate
+from mipguide.fitting.trial import Candidate
+from mipguide.solvers.space import DEFAULT
 
-FREE_KNOBS = 3
-"""Optuna sets this many, and the rest stay the incumbent's: far from it, nearly all is slow."""
-SELDOM_WORTH_IT = "restarts", "conflicts", "symmetry", "statistics", "other_cuts", "neighbourhoods"
-RECOMBINE_EVERY = 4
-RIDGE = 5.0
-"""The variance of a solve's log time, over that of one option's effect."""
-WORTH_TRYING = 0.02
-REMEMBERED = 300
-"""Races. Optuna's time for a proposal grows with them."""
-
-
-def propose(fit: Fit) -> Choices | None:
-    """Changes that have not yet been raced against the incumbent, if any can be found."""
-    tried = [race.challenger for race in fit.races]
-    tried += [changed(fit.incumbent, changes) for changes in ({}, *fit.queue)]
-    if len(fit.races) % RECOMBINE_EVERY == 0:
-        changes = recombined(fit)
-        if changed(fit.incumbent, changes) not in tried:
-            return changes
-    rng = np.random.default_rng([fit.seed, len(fit.races), len(fit.queue)])
-    study, distributions = _study(fit, int(rng.integers(2**31)))
-    incumbent = dict.fromkeys(distributions, DEFAULT) | fit.incumbent
-    # Once off, these seldom repay their cost; nor does guidance that lost its own races.
-    settled = {*SELDOM_WORTH_IT} & fit.incumbent.keys() | {
-        "cuts",
-        "priorities",
-    } - fit.incumbent.keys()
-    weights = np.array([0.2 if knob in settled else 1 for knob in distributions])
-    for _ in range(50):
-        free = rng.choice(list(distributions), FREE_KNOBS, False, weights / weights.sum()).tolist()
-        study.enqueue_trial({knob: incumbent[knob] for knob in incumbent if knob not in free})
-        params = study.ask(distributions).params
-        changes = {knob: params[knob] for knob in free if params[knob] != incumbent[knob]}
-        if changed(fit.incumbent, changes) not in tried:
-            return changes
-    return None
+CHARGE = 0.01
+"""The share of the time that a change must save to be worth having."""
+CAUTION = 0.15
+"""Added to a candidate's level, over the root of its solves, so that luck alone cannot lead."""
+CONTENDERS = 8
+MOST_CHANGES = 4
+"""From the leader at once: far from it, nearly all is slow."""
+SMALL_GAIN, AFFORDABLE_LOSS = 0.025, 0.05
+"""Pruning drops changes that each gain less than the first, until their sum reaches the second."""
+REVERTED = 0.3
+"""The chance that a trial of the pruning step leaves out each change."""
 
 
-def recombined(fit: Fit) -> Choices:
-    """Each knob's best option by a ridge regression on all races.
+class Standings:
+    """The candidates so far, ranked by a surrogate. A solver's leader is its best one."""
 
-    It finds gains that are too small to win a race alone, and races them together.
-    """
-    options = [(knob, option) for knob, own in fit.options.items() for option in own]
+    leaders: dict[str, Candidate]
 
-    def flags(choices: Choices) -> np.ndarray:
-        return np.array([choices.get(knob, DEFAULT) == option for knob, option in options], float)
-
-    gram, moments = RIDGE * np.eye(len(options)), np.zeros(len(options))
-    for race in fit.races:
-        difference = flags(race.challenger) - flags(race.incumbent)
-        if np.abs(difference).sum() <= 4 * FREE_KNOBS:  # effects add up only near the incumbent
-            gram += len(race.pairs) * np.outer(difference, difference)
-            moments += difference * sum(pair.gain for pair in race.pairs)
-    effects = dict(zip(options, np.linalg.solve(gram, moments), strict=True))
-    changes = {}
-    for knob, own in fit.options.items():
-        best = own[int(np.argmax([effects[knob, option] for option in own]))]
-        if effects[knob, best] > effects[knob, fit.incumbent.get(knob, DEFAULT)] + WORTH_TRYING:
-            changes[knob] = best
-    return changes
-
-
-def _study(fit: Fit, seed: int) -> tuple[optuna.Study, dict[str, BaseDistribution]]:
-    """Knows each challenger's log speed-up over the default, through the chain of incumbents."""
-    optuna.logging.set_verbosity(optuna.logging.ERROR)
-    distributions: dict[str, BaseDistribution] = {
-        knob: CategoricalDistribution(options) for knob, options in fit.options.items()
-    }
-    levels: dict[frozenset, float] = {frozenset(): 0.0}
-    for race in fit.races:
-        level = levels.get(frozenset(race.incumbent.items()), 0.0) + race.gain
-        levels[frozenset(race.challenger.items())] = level
-    sampler = optuna.samplers.TPESampler(seed=seed, n_startup_trials=5, multivariate=False)
-    study = optuna.create_study(sampler=sampler, direction="maximize")
-    study.add_trials(
-        optuna.trial.create_trial(
-            params=dict.fromkeys(distributions, DEFAULT) | dict(choices),
-            distributions=distributions,
-            value=level,
+    def __init__(self, fit: Fit, earlier: "Standings | None" = None) -> None:
+        self.surrogate = surrogate = Surrogate(fit, earlier.leaders if earlier else {})
+        self.refuted = fit.refuted()
+        candidates = surrogate.candidates
+        self._charges = np.array(
+            [np.inf if c in self.refuted else CHARGE * len(c.changes) for c in candidates]
         )
-        for choices, level in list(levels.items())[-REMEMBERED:]
-    )
-    return study, distributions
+        levels, doubt = surrogate.levels + self._charges, CAUTION / np.sqrt(surrogate.solves)
+        self.ranked = [candidates[row] for row in np.argsort(levels + doubt, kind="stable")]
+        self.leaders = {own.solver: own for own in reversed(self.ranked)}
+        self.leader = self.ranked[0]
+        hopeful = np.argsort(levels - doubt, kind="stable")[:CONTENDERS].tolist()
+        self._contenders = list({*hopeful, *(surrogate.row[c] for c in self.ranked[:3])})
+
+    def contender(self, rng: np.random.Generator) -> Candidate:
+        """One that may be the best, or the next after it, so that the leader meets its rivals."""
+        levels = self.surrogate.sample(rng)[1] + self._charges
+        order = sorted(self._contenders, key=levels.__getitem__)
+        return self.surrogate.candidates[order[rng.integers(min(2, len(order)))]]
+
+    def neighbour(self, rng: np.random.Generator) -> Candidate:
+        """A leader, with a few of the changes that may be best."""
+        effects, levels = self.surrogate.sample(rng)
+        leader = min(self.leaders.values(), key=lambda c: levels[self.surrogate.row[c]])
+        return improved(leader, effects, int(rng.integers(1, MOST_CHANGES + 1)))
+
+    def best_guess(self, start: Candidate | None = None, most: int = MOST_CHANGES) -> Candidate:
+        """The leader with the changes that are likeliest to pay, however little each."""
+        return improved(start or self.leader, self.surrogate.effects(), most)
+
+    def pruned(self, candidate: Candidate) -> Candidate:
+        """Without the changes that do not pay, unless it was seen to be slower without them."""
+        effects = self.surrogate.effects()
+        gains = sorted((-effects[candidate.solver, *pair], pair[0]) for pair in candidate.changes)
+        loss, dropped = 0.0, {}
+        for gain, knob in gains:
+            loss += max(gain, 0)
+            if gain > SMALL_GAIN or loss > AFFORDABLE_LOSS:
+                break
+            dropped[knob] = DEFAULT
+        simpler, level = candidate.changed(dropped), self.surrogate.level
+        # Changes that stand in for each other each seem worthless while the others are there.
+        seen_slower = (
+            simpler in self.surrogate.row
+            and level(simpler) > level(candidate) + 2 * AFFORDABLE_LOSS
+        )
+        return candidate if seen_slower or simpler in self.refuted else simpler
+
+    def thinned(self, rng: np.random.Generator) -> Candidate:
+        """The leader without some changes, drawn at random, which shows what each is worth."""
+        knobs = [knob for knob in self.leader.choices if rng.random() < REVERTED]
+        return self.leader.changed(dict.fromkeys(knobs, DEFAULT))
+
+    def finalist(self) -> Candidate | None:
+        """The best candidate that changes anything, pruned."""
+        for candidate in self.ranked:
+            if candidate.changes and candidate not in self.refuted:
+                simpler = self.pruned(candidate)
+                return simpler if simpler.changes else candidate
+        return None
+
+
+def improved(candidate: Candidate, effects: Mapping[Option, float], most: int) -> Candidate:
+    """With the `most` best changes that gain anything, if `effects` are true."""
+    costs: dict[str, dict[str, float]] = {}
+    for (solver, knob, option), effect in effects.items():
+        if solver == candidate.solver:
+            costs.setdefault(knob, {DEFAULT: 0.0})[option] = effect + CHARGE
+    choices, gains = candidate.choices, []
+    for knob, own in costs.items():
+        best = min(own, key=own.__getitem__)
+        gains.append((own[choices.get(knob, DEFAULT)] - own[best], knob, best))
+    largest = sorted(gains, reverse=True)[:most]
+    return candidate.changed({knob: option for gain, knob, option in largest if gain > CHARGE})

@@ -2,33 +2,40 @@
 
 from collections.abc import Sequence
 
-import pandas as pd
-
 from mipguide.evaluation.formats import page
-from mipguide.fitting.gate import UNGUIDED, variants
+from mipguide.fitting import gate
 from mipguide.fitting.state import Fit
+from mipguide.fitting.trial import LEARNED, Candidate
+from mipguide.fitting.verdict import Comparison
 from mipguide.policy import Policy
+from mipguide.solvers import registry
 from mipguide.solvers.ledger import cpu_model
+from mipguide.solvers.space import DEFAULT
 from mipguide.version import __version__
 
 
-def render(fit: Fit, policy: Policy, runs: pd.DataFrame, names: Sequence[str]) -> str:
-    """`names` are the instances'. If the policy is the default, the candidate's times are shown."""
-    shown = "+".join(policy.parts) or next(reversed(variants(fit)))
-    means = runs.groupby(["instance", "variant"])["seconds"].mean()
-    times = [
-        (names[instance], means[instance, UNGUIDED], means[instance, shown])
-        for instance in runs["instance"].unique()
-    ]
+def render(fit: Fit, policy: Policy, names: Sequence[str]) -> str:
+    """`names` are the instances'. If the policy is a default, the best candidate is shown."""
+    baseline = Candidate((policy.gain and policy.gain.baseline) or policy.solver)
+    shown = fit.finalist or baseline
+    dropped = [p for p in LEARNED if policy.gain and p in shown.choices and p not in policy.parts]
+    shown = shown.changed(dict.fromkeys(dropped, DEFAULT))
+    times = []
+    if gate.measured(fit):
+        means = Comparison(fit, baseline, shown).seconds
+        times = [(names[instance], *seconds) for instance, *seconds in means.itertuples()]
     return page(
         "fit.html",
         policy=policy,
-        choices=variants(fit)["+".join(policy.parts)],
-        dropped=[part for part in fit.policy(fit.incumbent).parts if part not in policy.parts],
+        title=registry.entry(policy.solver).title,
+        baseline=baseline,
+        shown=shown,
+        settings=fit.policy(shown).settings,
+        dropped=dropped,
         times=sorted(times, key=lambda row: -row[1]),
         longest=max((max(row[1:]) for row in times), default=1),
         fit=fit,
-        seconds=fit.spent(),
+        candidates=len({timing.trial.candidate for timing in fit.timings}),
         cpu=cpu_model(),
         version=__version__,
     )

@@ -1,155 +1,188 @@
-"""The search over settings, and over learned guidance once there is some."""
+"""The search for the best candidate: screening, Thompson sampling, and then pruning.
+
+Its unit of work is one solve, drawn whenever a core is free, so that no core waits for another.
+"""
 
 import math
-import time
-import zlib
-from collections.abc import Iterator
+from collections import Counter, defaultdict
 from functools import partial
-from operator import itemgetter
-from statistics import median
+from operator import methodcaller
 
 import numpy as np
 
-from mipguide.fitting.arena import Arena, Bench, Time
-from mipguide.fitting.budget import TOO_HARD, spoken
-from mipguide.fitting.proposals import FREE_KNOBS, propose
-from mipguide.fitting.race import LONGEST, SHORTEST, Terms, run_race
-from mipguide.fitting.state import Fit, Race, Slot, changed
-from mipguide.policy.family import Summary, traits
-from mipguide.progress import QUIET_SECONDS
-from mipguide.solvers.space import DEFAULT, Choices
+from mipguide.fitting import gate, schedule
+from mipguide.fitting.hardness import too_hard
+from mipguide.fitting.proposals import Standings
+from mipguide.fitting.state import Fit
+from mipguide.fitting.trial import Candidate, Timing, Trial
+from mipguide.fitting.workers import Job
+from mipguide.solvers import registry
 
-SCREENED, SCREENING_END = 3, 0.22
-"""Instances, and the share of the budget after which no more is screened."""
-MOST_RACES = 1500
-"""Tiny instances would otherwise fill a long budget with races that find nothing."""
-PATIENCE, PATIENCE_WITH_FAVOURITES = 0.4, 0.8
-"""Presets and learned guidance are likelier to win than a proposal, so they get longer."""
+FIRST_INSTANCES, SOLVES_PER_INSTANCE = 3, 6
+"""The search starts on a few instances, and takes in another after each so many solves."""
+BEST_GUESSES, NEIGHBOURS = 0.2, 0.4
+"""Shares of the solves. The rest go to the contenders."""
+SCREEN_MARGIN, FIRST_MARGIN, LATER_MARGIN = 0.2, 0.4, 0.9
+"""A solve stops when its log time is this far past the leader's: in screening, for a new
+candidate, and for one that has earned another solve."""
+UNKNOWN_MARGIN = 0.8
+"""More on a new instance, which shrinks with each solve of it."""
+TOO_SLOW = 4
+"""An instance that takes this many times the median is left out, as it would eat the budget."""
+REFIT_GROWTH = 1.025
+"""The surrogate is fitted again when the solves have grown by this factor."""
 
 
-def survey(fit: Fit, arena: Arena) -> None:
-    """Sum up the family, and see at once whether the default solver leaves time for a fit."""
-    each = [own for _, own in arena.each(_traits, range(fit.instances))]
-    fit.blank = fit.blank.model_copy(update={"family": Summary.of(each)})
-    fit.say(f"{len(fit.training)} instances to learn from, and {len(fit.aside)} kept aside")
-    sample = fit.training[: max(SHORTEST, min(fit.cores, 8))]
-    unfinished = 0
-    for instance, took in arena.each(_default_time, sample):
-        fit.default_seconds[instance] = took.seconds
-        unfinished += not took.finished
-    if unfinished > len(sample) / 2:
-        reason = (
-            f"{TOO_HARD}: the default solver did not solve {unfinished} of {len(sample)} in "
-            f"{fit.hardest:.3g} s. A fit needs {fit.budget / fit.hardest:.3g} times a typical "
-            f"solve: try a budget of {spoken(5 * fit.budget)}, more cores, or smaller instances "
-            "of the same kind"
+class Search:
+    def __init__(self, fit: Fit) -> None:
+        self.fit = fit
+        self.queue: list[Candidate] = []
+        """Candidates to time before any proposal."""
+        self._standings: Standings | None = None
+        self._rng = np.random.default_rng([fit.seed, len(fit.timings)])
+        self._started = len(fit.timings)
+        self._tried: dict[Candidate, Counter[int]] = defaultdict(Counter)
+        self._solves: Counter[int] = Counter()
+        self._seconds: dict[int, float] = defaultdict(float)
+        for timing in fit.timings:
+            self._count(timing.trial, timing.seconds)
+        self._end = (1 - schedule.LEAST_GATE) * fit.budget
+
+        # Each default on a few instances, and each preset on one.
+        defaults = [Candidate(solver) for solver in fit.versions]
+        self._screened = defaults * FIRST_INSTANCES + [
+            default.changed(preset)
+            for default in defaults
+            for preset in registry.entry(default.solver).space.presets.values()
+        ]
+
+    @property
+    def standings(self) -> Standings:
+        """There must be a timing."""
+        old = self._standings
+        if not old or len(self.fit.timings) > math.floor(REFIT_GROWTH * old.surrogate.size):
+            return self.refit()
+        return old
+
+    def refit(self) -> Standings:
+        fit = self.fit
+        # Without earlier leaders, a first pass finds them.
+        self._standings = standings = Standings(fit, self._standings or Standings(fit))
+        fit.defaults = sorted(map(Candidate, fit.versions), key=standings.surrogate.level)
+        fit.finalist = standings.finalist()
+        fit.gate_limit, seconds = gate.plan(fit, standings.surrogate)
+        self._end = fit.budget - seconds
+        fit.refusal = too_hard(fit)
+        return standings
+
+    def draw(self) -> Job | None:
+        """The next solve, or None once the search is over."""
+        fit = self.fit
+        self._advance()
+        if fit.step == "gate" or fit.refusal:
+            return None
+        candidate = self._candidate()
+        instance = self._instance(candidate)
+        cap = min(self._cap(candidate, instance), fit.limit)
+        # A solve that outlasts the search would hold a core for nothing.
+        cap = min(cap, max((self._end - fit.spent) * fit.cpu_share, cap / 10))
+        trial = Trial(candidate, instance, self._tried[candidate][instance], cap)
+        self._started += 1
+        self._count(trial, cap)
+        work = methodcaller("time", trial, fit.policy(candidate), fit.cpu_share, profile=True)
+        return Job(work, partial(self._record, cap))
+
+    def typical_seconds(self, candidate: Candidate) -> float:
+        """The median over the instances solved so far, which are the same for every candidate."""
+        seconds = partial(self.standings.surrogate.seconds, candidate)
+        return float(np.median([seconds(instance) for instance in self._solves]))
+
+    def _advance(self) -> None:
+        fit, first_pass = self.fit, len(self._screened)
+        if fit.step == "gate" or not fit.timings:
+            return
+        left = (self._end - fit.spent) * fit.cpu_share - self.typical_seconds(self.standings.leader)
+        solves_left = schedule.MOST_SEARCH_SOLVES - self._started
+        passes = self._started / first_pass
+        if left <= 0 or solves_left <= 0:
+            self.refit()
+            fit.step = "gate"
+        elif (
+            self._end - fit.spent < schedule.PRUNING * self._end
+            or solves_left < schedule.PRUNING * schedule.MOST_SEARCH_SOLVES
+        ):
+            fit.step = "prune"
+        elif (
+            fit.step == "screen"
+            and passes >= 1
+            and 2 * len(fit.timings) >= first_pass
+            and (fit.until(schedule.SCREEN_END) <= 0 or passes >= schedule.MOST_SCREEN_PASSES)
+        ):
+            fit.step = "search"
+            # Each default, less all that its statistics show to be wasted.
+            self.queue += [self.standings.best_guess(c, most=100) for c in fit.defaults]
+
+    def _candidate(self) -> Candidate:
+        if self.fit.step == "screen":
+            return self._screened[self._started % len(self._screened)]
+        if self.queue:
+            return self.queue.pop(0)
+        standings, luck = self.standings, self._rng.random()
+        if self.fit.step == "prune":
+            if luck < 2 * BEST_GUESSES:
+                simpler = standings.pruned(standings.leader)
+                return simpler if luck < BEST_GUESSES else standings.contender(self._rng)
+            return standings.thinned(self._rng)
+        if luck < BEST_GUESSES:
+            return standings.best_guess()
+        if luck < BEST_GUESSES + NEIGHBOURS:
+            return standings.neighbour(self._rng)
+        return standings.contender(self._rng)
+
+    def _instance(self, candidate: Candidate) -> int:
+        """One that the candidate has met least, and of those the one that has cost least."""
+        fit, tried = self.fit, self._tried[candidate]
+        count = max(FIRST_INSTANCES + self._started // SOLVES_PER_INSTANCE, fit.cores // 4)
+        if fit.step == "screen":
+            count = max(
+                FIRST_INSTANCES * math.ceil(self._started / len(self._screened)),
+                fit.cores // 4,
+                FIRST_INSTANCES,
+            )
+        if not fit.timings:
+            return min(fit.training[:count], key=tried.__getitem__)
+        standings = self.standings
+        seconds = {
+            i: standings.surrogate.seconds(standings.leader, i) for i in fit.training[:count]
+        }
+        if fit.step == "screen" and candidate.changes:
+            return min(seconds, key=lambda i: (tried[i], not self._solves[i], seconds[i]))
+        usual = float(np.median(list(seconds.values())))
+        most = max(usual, min(TOO_SLOW * usual, fit.limit / 2))
+        return min(
+            (i for i in seconds if seconds[i] <= most),
+            key=lambda i: (tried[i], self._seconds[i] + seconds[i]),
         )
-        fit.blank = fit.blank.model_copy(update={"reason": reason})
-    else:
-        fit.say(f"the default solver takes about {median(fit.default_seconds.values()):.3g} s")
-        fit.queue = screened(fit, arena)
 
+    def _cap(self, candidate: Candidate, instance: int) -> float:
+        fit = self.fit
+        screening, short = fit.step == "screen", schedule.SHORT_CAP * fit.limit
+        if not any(timing.finished for timing in fit.timings):
+            return short if screening else fit.limit
+        margin = LATER_MARGIN if self._tried[candidate] else FIRST_MARGIN
+        if screening:
+            margin = SCREEN_MARGIN if candidate.changes else 2 * LATER_MARGIN
+        margin += UNKNOWN_MARGIN / (1 + self._solves[instance])
+        surrogate = self.standings.surrogate
+        seconds = surrogate.seconds(self.standings.leader, instance) + surrogate.shift
+        cap = seconds * math.exp(margin) - surrogate.shift
+        return min(cap, short) if screening else cap
 
-def presets(fit: Fit) -> list[Choices]:
-    return [dict.fromkeys(fit.space.knobs, DEFAULT) | own for own in fit.space.presets.values()]
+    def _count(self, trial: Trial, seconds: float) -> None:
+        self._tried[trial.candidate][trial.instance] += 1
+        self._solves[trial.instance] += 1
+        self._seconds[trial.instance] += seconds
 
-
-def screened(fit: Fit, arena: Arena) -> list[Choices]:
-    """The presets, best first on a few easy instances.
-
-    A close race between two poor ones could otherwise spend the budget before the best is tried.
-    """
-    easiest = sorted(fit.default_seconds.items(), key=itemgetter(1))[: max(SCREENED, fit.cores)]
-    deadline = fit.deadline(SCREENING_END)
-    logs = np.zeros(len(fit.space.presets))
-    for _, seconds in arena.each(partial(_screen, deadline=deadline), easiest, deadline):
-        logs += np.log(seconds)
-    return [presets(fit)[index] for index in np.argsort(logs, kind="stable")]
-
-
-def search(fit: Fit, arena: Arena, deadline: float, explore: bool = True) -> None:
-    """Race the queue and then, if asked to `explore`, proposals until the deadline."""
-    racing: list[Choices] = []
-    reported = time.time()
-
-    def entries() -> Iterator[tuple | None]:
-        while True:
-            waiting = [changes for changes in fit.queue if changes not in racing]
-            room = deadline - time.time() > SHORTEST * fit.typical(fit.incumbent)
-            if not waiting and explore and room and len(fit.races) < MOST_RACES:
-                waiting = [changes] if (changes := propose(fit)) else []
-                fit.queue += waiting
-                fit.keep()
-            if not waiting or not room:
-                yield None
-            elif changed(fit.incumbent, waiting[0]) == fit.incumbent:
-                fit.queue.remove(waiting[0])
-            else:
-                racing.append(waiting[0])
-                yield waiting[0], *entry(fit, waiting[0])
-
-    for (changes, *_), race in arena.each(partial(_race, deadline=deadline), entries(), deadline):
-        racing.remove(changes)
-        fit.races.append(race)
-        # A winner over an incumbent that has since been replaced stays queued, to meet the new one.
-        if not race.won or race.incumbent == fit.incumbent:
-            fit.queue.remove(changes)
-            fit.incumbent = race.challenger if race.won else fit.incumbent
-        fit.keep()
-        if time.time() - reported > (1 if race.won else QUIET_SECONDS):
-            reported = time.time()
-            best = fit.typical(fit.incumbent)
-            fit.say(f"{len(fit.races)} candidates raced; the best takes about {best:.3g} s")
-
-
-def entry(fit: Fit, changes: Choices) -> tuple[Race, Terms]:
-    """The race of the incumbent against these changes to it."""
-    challenger = changed(fit.incumbent, changes)
-    too_slow = {i for race in fit.races if race.incumbent == fit.incumbent for i in race.too_slow}
-    seeds = range(math.ceil(2 * LONGEST / len(fit.training)))
-    slots = [Slot(i, seed) for seed in seeds for i in fit.training if i not in too_slow]
-    known = {
-        *fit.times(fit.incumbent),
-        *(Slot(i, 0) for i in fit.default_seconds if not fit.incumbent),
-    }
-    # Solves that the incumbent has already paid for come first, then other instances.
-    rng = np.random.default_rng([fit.seed, zlib.crc32(repr(sorted(challenger.items())).encode())])
-    slots = [slots[index] for index in rng.permutation(len(slots))]
-    slots.sort(key=lambda slot: -1 if slot in known else slot.seed)
-    if fit.incumbent and len(known) < len(slots):
-        # One new solve for each close race, so that the search does not fit itself to a few.
-        slots.insert(2, slots.pop(len(known)))
-    favourite = len(changes) > FREE_KNOBS or changes.keys() & {"priorities", "cuts"}
-    typical = fit.typical(fit.incumbent)
-    terms = Terms(
-        slots,
-        patience=PATIENCE_WITH_FAVOURITES if favourite else PATIENCE,
-        limit=min(max(10 * typical, fit.hardest / 3), 2 * fit.hardest),
-        shift=0.01 + typical / 4,
-    )
-    return Race(incumbent=fit.incumbent, challenger=challenger), terms
-
-
-def _race(bench: Bench, entry: tuple[Choices, Race, Terms], deadline: float) -> Race:
-    return run_race(bench, entry[1], entry[2], deadline)
-
-
-def _screen(bench: Bench, default: tuple[int, float], deadline: float) -> list[float]:
-    """Each preset stops soon after the best time so far."""
-    instance, best = default
-    seconds = []
-    for preset in bench.fit.space.presets.values():
-        took = Time(1.3 * best + 0.01, False)
-        if time.time() < deadline:
-            took = bench.time(bench.ledger(instance), preset, Slot(instance, 0), took.seconds)
-        seconds.append(took.seconds)
-        best = min(best, took.seconds)
-    return np.minimum(seconds, 1.3 * best + 0.01).tolist()
-
-
-def _traits(bench: Bench, instance: int) -> dict[str, float]:
-    return traits(bench.problem(instance))
-
-
-def _default_time(bench: Bench, instance: int) -> Time:
-    return bench.time(bench.ledger(instance), {}, Slot(instance, 0), bench.fit.hardest)
+    def _record(self, reserved: float, timing: Timing) -> None:
+        self._seconds[timing.trial.instance] += timing.seconds - reserved
+        self.fit.timings.append(timing)

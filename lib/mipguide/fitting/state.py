@@ -1,75 +1,56 @@
-"""A fit in progress, as it passes from step to step and survives an interruption."""
+"""A fit in progress, as it survives an interruption."""
 
-import os
-import sys
-import time
 from pathlib import Path
 from statistics import median
-from typing import NamedTuple, Self
+from typing import Self
 
-import psutil
 from pydantic import BaseModel, ValidationError
 
-from mipguide.checkpoints import Checkpoint
 from mipguide.errors import InputError
-from mipguide.fitting.budget import STARTED, spoken
+from mipguide.fitting import schedule
+from mipguide.fitting.trial import Candidate, Timing
+from mipguide.goal import Goal
 from mipguide.policy import Policy
+from mipguide.policy.family import Summary
 from mipguide.policy.parts import AddedCuts, Priorities
 from mipguide.solvers import registry
-from mipguide.solvers.space import DEFAULT, Choices, Space
+from mipguide.solvers.ledger import OBJECTIVE_TOLERANCE
+from mipguide.solvers.space import DEFAULT
 from mipguide.writing import write_text
 
-FEWEST_ASIDE, MOST_ASIDE = 6, 30
-SOLVES_IN_A_BUDGET = 25
-"""Of the default solver, at the least: half for the gate, and half to try the presets."""
-
-
-class Slot(NamedTuple):
-    instance: int
-    seed: int
-
-
-class Pair(NamedTuple):
-    """Two timed solves of one slot."""
-
-    slot: Slot
-    incumbent_seconds: float
-    challenger_seconds: float
-    gain: float
-    """The log of their ratio, clipped, less a charge for a larger tree."""
-
-
-class Race(BaseModel):
-    incumbent: Choices
-    challenger: Choices
-    pairs: list[Pair] = []
-    too_slow: list[int] = []
-    """Instances that the incumbent could not solve in the time that a race allows."""
-    won: bool = False
-
-    @property
-    def gain(self) -> float:
-        """Shrunk towards none, since short races say little."""
-        return sum(pair.gain for pair in self.pairs) / (len(self.pairs) + 1)
+BUSY = 0.75
+"""The share of a core below which a solve shows that the machine has other work."""
 
 
 class Fit(BaseModel):
-    """Choices name an option for each knob of the solver's space, `priorities` and `cuts`."""
+    """Instances are known by their numbers."""
 
-    blank: Policy
+    versions: dict[str, str]
+    """Of each solver that takes part."""
+    goal: Goal = Goal()
     budget: float
     cores: int
+    """The number of solves at once."""
     seed: int
     instances: int
-    calls: dict[float, float] = {}
-    """The seconds spent by each call of the fit, by when it started."""
-    default_seconds: dict[int, float] = {}
-    incumbent: Choices = {}
+    spent: float = 0
+    """Wall seconds, over all calls of the fit."""
+    step: schedule.Step = "screen"
+    traits: dict[int, dict[str, float]] = {}
+    timings: list[Timing] = []
+    """Of the instances to learn from."""
     priorities: dict[str, Priorities] = {}
     cuts: dict[str, AddedCuts] = {}
-    queue: list[Choices] = []
-    """Changes to the incumbent that are still to be raced, or are racing now."""
-    races: list[Race] = []
+    learned: bool = False
+    finalist: Candidate | None = None
+    """The best candidate that changes anything."""
+    defaults: list[Candidate] = []
+    """Each solver as it comes, the fastest in the search first."""
+    gate_limit: float = 0
+    checks: list[Timing] = []
+    """Of the instances kept aside."""
+    refusal: str = ""
+    """Why the fit was given up."""
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -79,68 +60,77 @@ class Fit(BaseModel):
             raise InputError(f"{path}: is damaged; delete it to fit again") from None
 
     def save(self, path: Path) -> None:
-        self.spent()
         write_text(path, self.model_dump_json())
 
-    def keep(self) -> None:
-        Checkpoint("fit.json").save(self.save, now=True)
-
-    def spent(self) -> float:
-        started = float(os.environ.get(STARTED) or round(psutil.Process().create_time()))
-        self.calls[started] = time.time() - started
-        return sum(self.calls.values())
-
-    def deadline(self, share: float) -> float:
-        """The time at which this share of the budget is spent."""
-        return time.time() + share * self.budget - self.spent()
-
-    def say(self, text: str) -> None:
-        left = spoken(max(self.budget - self.spent(), 0))
-        print(f"fit: [{left} left] {text}", file=sys.stderr, flush=True)
-
-    @property
-    def space(self) -> Space:
-        return registry.entry(self.blank.solver).space
-
-    @property
-    def options(self) -> dict[str, list[str]]:
-        learned = {"priorities": list(self.priorities), "cuts": list(self.cuts)}
-        return self.space.options | {k: [DEFAULT, *names] for k, names in learned.items() if names}
+    def until(self, share: float) -> float:
+        """The seconds until this share of the budget is spent."""
+        return share * self.budget - self.spent
 
     @property
     def aside(self) -> range:
         """The instances that only the gate solves."""
-        return range(min(max(self.instances // 3, FEWEST_ASIDE), MOST_ASIDE))
+        return range(min(max(self.instances // 3, schedule.FEWEST_ASIDE), schedule.MOST_ASIDE))
 
     @property
     def training(self) -> range:
         return range(len(self.aside), self.instances)
 
     @property
-    def hardest(self) -> float:
-        """The most seconds that a typical default solve can take within this budget."""
-        return self.budget * min(self.cores, FEWEST_ASIDE) / SOLVES_IN_A_BUDGET
+    def limit(self) -> float:
+        """The most seconds that one solve may take within this budget."""
+        return self.budget * min(self.cores, schedule.FEWEST_ASIDE) / schedule.SOLVES_IN_A_BUDGET
 
-    def times(self, choices: Choices) -> dict[Slot, float]:
-        found: dict[Slot, float] = {}
-        for race in self.races:
-            if race.incumbent == choices:
-                found |= {pair.slot: pair.incumbent_seconds for pair in race.pairs}
-            elif race.challenger == choices:
-                found |= {pair.slot: pair.challenger_seconds for pair in race.pairs}
-        return found
+    @property
+    def cpu_share(self) -> float:
+        """How much of a core the latest solves got. 1 unless the machine is busy."""
+        latest = (self.timings[-40:] + self.checks[-40:])[-40:]
+        shares = [timing.cpu_share for timing in latest if timing.cpu_share]
+        share = median(shares[-max(self.cores, 5) :] or [1])
+        return max(share, 0.1) if share < 0.95 and self.goal.threads == 1 else 1
 
-    def typical(self, choices: Choices) -> float:
-        return median(((choices and self.times(choices)) or self.default_seconds).values())
+    @property
+    def load_remark(self) -> str:
+        if self.cpu_share >= BUSY:
+            return ""
+        return f"the machine is busy, and a solve gets only {self.cpu_share:.0%} of a core"
 
-    def policy(self, choices: Choices) -> Policy:
-        parts = {
-            "settings": self.space.settings(choices),
-            "priorities": self.priorities.get(choices.get("priorities", "")),
-            "cuts": self.cuts.get(choices.get("cuts", "")),
+    def options(self, solver: str) -> dict[str, list[str]]:
+        """For each knob, with those that were learned."""
+        entry = registry.entry(solver)
+        learned = {
+            "priorities": list(self.priorities) if entry.can("priorities") else [],
+            "cuts": list(self.cuts) if entry.can("cuts") else [],
         }
-        return self.blank.model_copy(update=parts)
+        return entry.space.options | {k: [DEFAULT, *names] for k, names in learned.items() if names}
 
+    def policy(self, candidate: Candidate) -> Policy:
+        choices = candidate.choices
+        return Policy(
+            solver=candidate.solver,
+            solver_version=self.versions[candidate.solver],
+            goal=self.goal,
+            settings=registry.entry(candidate.solver).space.settings(choices),
+        ).model_copy(
+            update={
+                "priorities": self.priorities.get(choices.get("priorities", "")),
+                "cuts": self.cuts.get(choices.get("cuts", "")),
+            }
+        )
 
-def changed(choices: Choices, changes: Choices) -> Choices:
-    return {knob: option for knob, option in (choices | changes).items() if option != DEFAULT}
+    def family(self) -> Summary:
+        return Summary.of(list(self.traits.values())) if self.traits else Summary()
+
+    def refuted(self) -> set[Candidate]:
+        """Those that have claimed a bound which a checked solution of the instance beats."""
+        timings, best = self.timings + self.checks, dict[int, float]()
+        for timing in timings:
+            if timing.objective is not None:
+                instance = timing.trial.instance
+                best[instance] = min(timing.objective, best.get(instance, timing.objective))
+        return {
+            timing.trial.candidate
+            for timing in timings
+            if timing.bound is not None
+            and (objective := best.get(timing.trial.instance)) is not None
+            and timing.bound > objective + max(OBJECTIVE_TOLERANCE * abs(objective), 1e-6)
+        }

@@ -2,36 +2,35 @@
 
 import tempfile
 import time
+from collections.abc import Mapping
 from pathlib import Path
 
-from ConfigSpace import Categorical, ConfigurationSpace
+from ConfigSpace import Categorical, ConfigurationSpace, EqualsCondition
 from smac import AlgorithmConfigurationFacade, Scenario
 from smac.runhistory.dataclasses import TrialValue
 
-from mipguide.fitting.arena import Bench
-from mipguide.fitting.state import Slot
+from mipguide.fitting.state import Fit
+from mipguide.fitting.timer import Timer
+from mipguide.fitting.trial import Candidate, Trial
 from mipguide.policy import Policy
-from mipguide.policy.family import FACTORS, traits
+from mipguide.policy.family import FACTORS
 from mipguide.solvers.space import DEFAULT
 
 SEED = 999
 """Apart from the fit's, which would get the solves that they share for free."""
 
 
-def tune(bench: Bench) -> Policy:
+def tune(fit: Fit, timer: Timer) -> Policy:
     """SMAC3's facade for algorithm configuration, with its adaptive capping, on all instances.
 
     A solve that the ledger already holds is charged as if it ran, so a rerun continues.
     """
-    fit = bench.fit
-    space = ConfigurationSpace(seed=fit.seed)
-    space.add([Categorical(knob, own, default=DEFAULT) for knob, own in fit.space.options.items()])
     # SMAC3 2.4 fails on more than four features. The index tells equal sizes apart.
-    each = (traits(bench.problem(i)) for i in range(fit.instances))
+    each = (timer.traits(i) for i in range(fit.instances))
     features = {str(i): [i, *(own[name] for name in FACTORS)] for i, own in enumerate(each)}
     with tempfile.TemporaryDirectory() as folder:
         scenario = Scenario(
-            space,
+            _space(fit),
             output_directory=Path(folder),
             deterministic=True,
             n_trials=10**6,
@@ -46,15 +45,36 @@ def tune(bench: Bench) -> Policy:
             started = time.monotonic()
             trial = smac.ask()
             cutoff = (trial.additional_info or {}).get("cutoff", left)
-            limit = max(min(cutoff, 2 * fit.hardest), 0.01)
-            slot = Slot(int(trial.instance), SEED)
-            took = bench.time(bench.ledger(slot.instance), dict(trial.config), slot, limit)
+            limit = max(min(cutoff, 2 * fit.limit), 0.01)
+            candidate = _candidate(fit, trial.config)
+            ours = Trial(candidate, int(trial.instance), SEED, limit)
+            took = timer.time(ours, fit.policy(candidate))
             # A capped run took longer than its cap, which is where it would tie.
             cost = took.seconds if took.finished else 1.1 * took.seconds
             smac.tell(trial, TrialValue(cost, took.seconds), save=False)
             left -= max(time.monotonic() - started, took.seconds)
             solved += 1
-        choices = dict(smac.intensifier.get_incumbent() or {})
+        best = _candidate(fit, smac.intensifier.get_incumbent() or {})
     tried = len(smac.runhistory.get_configs())
     print(f"SMAC3 tried {tried} configurations in {solved} solves")
-    return fit.policy(choices)
+    return fit.policy(best)
+
+
+def _space(fit: Fit) -> ConfigurationSpace:
+    """A knob is called SOLVER.KNOB, and counts only with its solver."""
+    space = ConfigurationSpace(seed=fit.seed)
+    choice = Categorical("solver", list(fit.versions))
+    if several := len(fit.versions) > 1:
+        space.add(choice)
+    for solver in fit.versions:
+        for knob, options in fit.options(solver).items():
+            space.add(parameter := Categorical(f"{solver}.{knob}", options, default=DEFAULT))
+            if several:
+                space.add(EqualsCondition(parameter, choice, solver))
+    return space
+
+
+def _candidate(fit: Fit, configuration: Mapping[str, str]) -> Candidate:
+    values = {name: str(value) for name, value in dict(configuration).items()}
+    solver = values.pop("solver", next(iter(fit.versions)))
+    return Candidate(solver).changed({n.partition(".")[2]: value for n, value in values.items()})

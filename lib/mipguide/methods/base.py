@@ -14,14 +14,6 @@ from mipguide.model import Model
 from mipguide.settings import Settings
 from mipguide.solvers import registry
 
-AUTO = "auto"
-"""In place of a solver's name: one that is chosen later, among those with that ability."""
-
-
-def candidates(solver: str) -> list[str]:
-    """The solvers that a name may turn out to mean."""
-    return registry.names("auto") if solver == AUTO else [solver]
-
 
 class Sample(NamedTuple):
     instance: str

@@ -7,7 +7,7 @@ from pydantic import model_validator
 
 from mipguide.case import Case
 from mipguide.guidance import Guidance
-from mipguide.methods.base import AUTO, Method, candidates
+from mipguide.methods.base import Method
 from mipguide.model import Model
 from mipguide.settings import unknown
 from mipguide.solvers import registry
@@ -15,12 +15,12 @@ from mipguide.solvers import registry
 
 class Preset(Method):
     preset: str = "lean"
-    solver: str = AUTO
+    solver: str = registry.AUTO
     """`auto` is whichever solver the table runs it on."""
 
     @model_validator(mode="after")
     def _exists(self) -> Self:
-        for entry in map(registry.entry, candidates(self.solver)):
+        for entry in map(registry.entry, registry.meant_by(self.solver)):
             if entry.can("settings") and self.preset not in entry.space.presets:
                 known = list(entry.space.presets)
                 raise ValueError(f"{unknown('preset', self.preset, known)} for {entry.title}")
@@ -31,7 +31,7 @@ class Preset(Method):
         return "settings"
 
     def own_solver(self, file: Path | None) -> str | None:
-        return None if self.solver == AUTO else self.solver
+        return None if self.solver == registry.AUTO else self.solver
 
     def guide(self, case: Case, model: Model, proposal: Guidance) -> Guidance:
         space = registry.entry(self.solver).space

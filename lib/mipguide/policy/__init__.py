@@ -130,6 +130,7 @@ class Policy(Settings):
         return Applied(not reason, reason)
 
     def verdict(self) -> list[str]:
+        title = registry.entry(self.solver).title
         if not (gain := self.gain):
-            return [f"The policy is the default solver: {self.reason}."] if self.reason else []
-        return gain.verdict(self.solver)
+            return [f"Use default {title}: {self.reason}."] if self.reason else []
+        return [*gain.verdict(self.solver), f"The policy runs {title} to {self.goal}."]

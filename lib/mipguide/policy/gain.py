@@ -1,5 +1,9 @@
 """What a policy was measured to gain."""
 
+from typing import Self
+
+from pydantic import model_validator
+
 from mipguide.settings import Settings
 from mipguide.solvers import registry
 
@@ -10,13 +14,16 @@ class Ratio(Settings):
     speedup: float
     low: float
     high: float
+    at_least: bool = False
+    """Whether some of the slower side's solves were stopped, so that the truth is higher."""
 
     def __str__(self) -> str:
-        return f"{self.speedup:.2f}× (95% interval {self.low:.2f}–{self.high:.2f})"
+        interval = f"(95% interval {self.low:.2f}–{self.high:.2f})"
+        return f"{'at least ' * self.at_least}{self.speedup:.2f}× {interval}"
 
 
 class Gain(Ratio):
-    """Over the default solver, on instances that the search never saw."""
+    """Over the better default solver, on instances that the search never saw."""
 
     instances: int
     default_seconds: float
@@ -26,18 +33,36 @@ class Gain(Ratio):
     """Of all cores together."""
     parts: dict[str, Ratio]
     """The settings alone over the default; each learned part over the policy without it."""
+    longest_seconds: float | None = None
+    """The policy's slowest solve."""
+    baseline: str | None = None
+    """The solver whose default that is, if the fit chose among several."""
+    others: dict[str, Ratio] = {}  # noqa: RUF012
+    """The gain over each other solver's default."""
+
+    @model_validator(mode="after")
+    def _names_solvers(self) -> Self:
+        for solver in filter(None, [self.baseline, *self.others]):
+            registry.entry(solver)
+        return self
 
     @property
     def payback(self) -> int:
         """The number of solves after which the fit has paid for itself."""
-        return int(self.fit_seconds / (self.default_seconds - self.seconds)) + 1
+        return int(self.fit_seconds / max(self.default_seconds - self.seconds, 1e-9)) + 1
 
     def verdict(self, solver: str) -> list[str]:
         verbs = {"settings": "alone give", "priorities": "add", "cuts": "add"}
+        titles = {name: entry.title for name, entry in registry.entries().items()}
+        parts = self.parts if self.parts.keys() != {"settings"} else {}
         return [
-            f"Faster than default {registry.entry(solver).title}: {self}, on {self.instances} "
+            f"Faster than default {titles[self.baseline or solver]}: {self}, on {self.instances} "
             "instances kept aside.",
-            *(f"  {part} {verbs[part]} {ratio}" for part, ratio in self.parts.items()),
+            *(
+                f"Faster than default {titles[name]}: {ratio}."
+                for name, ratio in self.others.items()
+            ),
+            *(f"  {part} {verbs[part]} {ratio}" for part, ratio in parts.items()),
             f"A solve takes {self.seconds:.2f} s instead of {self.default_seconds:.2f} s on "
             f"average, so the fit has paid for itself after {self.payback:,} solves.",
         ]

@@ -19,6 +19,8 @@ Ability = Literal["priorities", "cuts", "separation", "branching", "settings", "
 """To take branching priorities; to take cuts as more than plain rows; to turn its own cuts off; to
 report where it branches; to have a space, and so policies; to be tried by `fit --solver auto`; to
 search on several threads."""
+AUTO = "auto"
+"""In place of a solver's name: whichever is better on the family."""
 
 
 @dataclass(frozen=True)
@@ -86,6 +88,11 @@ def entries() -> dict[str, Entry]:
 
 def names(ability: Ability | None = None) -> list[str]:
     return [name for name, own in entries().items() if ability is None or own.can(ability)]
+
+
+def meant_by(solver: str) -> list[str]:
+    """The solvers that a fit may choose from."""
+    return names("auto") if solver == AUTO else [solver]
 
 
 def entry(name: str) -> Entry:

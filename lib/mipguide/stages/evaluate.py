@@ -11,9 +11,9 @@ from mipguide.case import Case, Guide, timed
 from mipguide.config import Solving
 from mipguide.guidance import Guidance
 from mipguide.methods import build, method_class
-from mipguide.methods.base import AUTO
 from mipguide.policy import Policy
 from mipguide.progress import tracked
+from mipguide.solvers import registry
 from mipguide.solvers.base import has_no_optimum
 from mipguide.solvers.files import read_problem
 from mipguide.solvers.ledger import Ledger, cpu_model
@@ -45,7 +45,9 @@ def evaluate(
     """
     problem = read_problem(instance)
     files = {path.name: path for path in models}
-    solver = Policy.load(files[POLICY]).solver if solving.solver == AUTO else solving.solver
+    solver = (
+        Policy.load(files[POLICY]).solver if solving.solver == registry.AUTO else solving.solver
+    )
     ledgers = Ledger(ledger, problem, solver, solving.goal)
     guides = _guides(names, methods, files, [solver])
     learned = {path.stem: hashlib.sha256(path.read_bytes()).hexdigest() for path in models}
@@ -110,7 +112,7 @@ def _guides(
     @cache
     def loaded(solver: str) -> dict[str, Guide]:
         specs = {
-            name: spec | {"solver": solver} if spec.get("solver") == AUTO else spec
+            name: spec | {"solver": solver} if spec.get("solver") == registry.AUTO else spec
             for name, spec in methods.items()
         }
         return load_guides(specs, list(files.values()))

@@ -13,8 +13,9 @@ from mipguide.errors import InputError
 from mipguide.fitting.budget import FEWEST, MOST
 from mipguide.goal import Goal
 from mipguide.instances.folder import list_files, split_of
-from mipguide.methods.base import AUTO, FromCandidates, Learned, Method, Refinement
+from mipguide.methods.base import FromCandidates, Learned, Method, Refinement
 from mipguide.methods.selectors import CutSelector
+from mipguide.solvers import registry
 from mipguide.solvers.files import file_format
 from mipguide.stages.copies import heartbeat
 
@@ -181,7 +182,7 @@ class Plan:
             for name, method in self.lineage(*names, table=table).items()
             if method.file(name)
         ]
-        if self.config.solver_of(table) == AUTO:
+        if self.config.solver_of(table) == registry.AUTO:
             files.append(f"{self.root}/models/{family}/{POLICY}")  # which names the solver
         return list(dict.fromkeys(files))
 

@@ -1,0 +1,80 @@
+"""A fit from start to end: whenever a core is free, it gets the most urgent job."""
+
+import sys
+from functools import partial
+from operator import methodcaller
+
+from mipguide.checkpoints import Checkpoint
+from mipguide.fitting import schedule
+from mipguide.fitting.budget import spoken
+from mipguide.fitting.gate import Gate, measured
+from mipguide.fitting.learning import Learning
+from mipguide.fitting.search import Search
+from mipguide.fitting.state import Fit
+from mipguide.fitting.workers import Job, Workers
+
+CHECKPOINT = "fit.json"
+DOING = {"screen": "screening", "search": "searching", "prune": "pruning"}
+
+
+class Loop:
+    def __init__(self, fit: Fit, workers: Workers, started: float) -> None:
+        """All since `started`, by the workers' clock, is charged to the budget."""
+        self.fit, self.workers = fit, workers
+        self._origin = started - fit.spent
+        self._unread = [i for i in reversed(range(fit.instances)) if i not in fit.traits]
+        self._search = Search(fit)
+        self._learning = Learning(self._search)
+        self._gate: Gate | None = None
+        self._reported = workers.now()
+
+    def run(self) -> None:
+        fit, workers = self.fit, self.workers
+        self._tick()
+        if not fit.timings:
+            self._say(f"{len(fit.training)} instances to learn from, {len(fit.aside)} kept aside")
+        while not fit.refusal:
+            while workers.busy < fit.cores and (job := self._draw()):
+                workers.start(job)
+            if not workers.busy or fit.refusal:
+                break
+            patience = self._reported + schedule.QUIET_SECONDS - workers.now()
+            for job, result in workers.finished(max(patience, 0)):
+                job.done(result)
+            self._tick()
+            if workers.now() >= self._reported + schedule.QUIET_SECONDS:
+                self._reported = workers.now()
+                self._say("; ".join(filter(None, [self._progress(), fit.load_remark])))
+                Checkpoint(CHECKPOINT).save(fit.save, now=True)
+
+    def _tick(self) -> None:
+        self.fit.spent = self.workers.now() - self._origin
+
+    def _draw(self) -> Job | None:
+        if self._unread:
+            instance = self._unread.pop()
+            return Job(
+                methodcaller("traits", instance), partial(self.fit.traits.__setitem__, instance)
+            )
+        if job := self._learning.draw() or self._search.draw():
+            return job
+        if self.fit.refusal:
+            return None
+        self._gate = self._gate or Gate(self.fit)
+        return self._gate.draw()
+
+    def _progress(self) -> str:
+        """Both times are estimates for the same instances."""
+        fit = self.fit
+        if fit.step == "gate":
+            return f"checking {fit.finalist} on the instances kept aside: {len(measured(fit))} done"
+        doing = f"{DOING[fit.step]}: {len(fit.timings)} solves"
+        if not any(timing.finished for timing in fit.timings):
+            return f"{doing}, of which none has reached {fit.goal} yet"
+        compared = dict.fromkeys([self._search.standings.leader, fit.defaults[0]])
+        times = [f"{c} about {self._search.typical_seconds(c):.3g} s" for c in compared]
+        return f"{doing}; {', against '.join(times)}"
+
+    def _say(self, text: str) -> None:
+        left = spoken(max(self.fit.until(1), 0))
+        print(f"fit: [{left} left] {text}", file=sys.stderr, flush=True)

@@ -1,0 +1,82 @@
+"""A worker's timed solves of a fit's instances."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+
+from mipguide.case import Case, timed
+from mipguide.fitting.trial import LEARNED, Timing, Trial
+from mipguide.goal import Goal
+from mipguide.guidance import Guidance
+from mipguide.isolation import cpu_seconds
+from mipguide.policy import Policy
+from mipguide.policy.family import traits
+from mipguide.solvers.files import read_problem
+from mipguide.solvers.ledger import Ledger
+
+FIRST_SEED = 2_000_000
+"""Above every seed that a config can name, so that no test seed takes part."""
+CACHED = 40
+"""Problems in each worker."""
+LONG_ENOUGH = 0.2
+"""Wall seconds, from which a solve shows how busy the machine is."""
+
+
+class Timer:
+    def __init__(self, instances: Sequence[Path], ledger: Path, goal: Goal) -> None:
+        self.folder, self.goal = ledger, goal
+        self.problem = lru_cache(CACHED)(lambda instance: read_problem(instances[instance]))
+        self._learned: dict[tuple, tuple[Guidance, float]] = {}
+
+    def ledger(self, instance: int, solver: str, profile: bool = False) -> Ledger:
+        return Ledger(self.folder, self.problem(instance), solver, self.goal, profile)
+
+    def traits(self, instance: int) -> dict[str, float]:
+        return traits(self.problem(instance))
+
+    def time(
+        self, trial: Trial, policy: Policy, cpu_share: float = 1, profile: bool = False
+    ) -> Timing:
+        """`policy` is the trial's candidate. `cpu_share` is what solves have lately had."""
+        problem = self.problem(trial.instance)
+        guidance, overhead = self._guidance(trial, policy)
+        if overhead >= trial.cap:
+            return Timing(trial, trial.cap, False)
+        # The solver's limit is in wall time, which runs ahead of CPU time.
+        limit = 1.03 * (trial.cap - overhead) / cpu_share + 0.01
+        wall, cpu = time.monotonic(), cpu_seconds()
+        ledger = self.ledger(trial.instance, policy.solver, profile)
+        run = ledger.solve(guidance, limit, FIRST_SEED + trial.seed)
+        wall, cpu = time.monotonic() - wall, cpu_seconds() - cpu
+        cost = self.goal.cost(replace(run, overhead_seconds=run.overhead_seconds + overhead))
+        bound = problem.sign * 1e30 if run.status == "infeasible" else run.bound
+        return Timing(
+            trial,
+            seconds=trial.cap if run.status == "error" else min(cost, trial.cap),
+            finished=run.status not in ("time_limit", "error") and cost <= trial.cap,
+            nodes=run.nodes,
+            gap=run.gap,
+            first_solution=run.incumbents[0][0] if run.incumbents else None,
+            objective=None if run.objective is None else problem.sign * run.objective,
+            bound=None if bound is None else problem.sign * bound,
+            profile=run.profile,
+            fault=run.fault,
+            cpu_share=min(cpu / wall, 1) if wall > LONG_ENOUGH and not run.fault else None,
+        )
+
+    def _guidance(self, trial: Trial, policy: Policy) -> tuple[Guidance, float]:
+        """Priorities and cuts are worked out once, and serve with any settings."""
+        problem = self.problem(trial.instance)
+        plain = policy.without(LEARNED).guidance(Case(problem))
+        learned = tuple(change for change in trial.candidate.changes if change[0] in LEARNED)
+        if not learned:
+            return plain, 0.0
+        if (key := (trial.instance, learned)) not in self._learned:
+            policy.preload()
+            guidance, overhead = timed(policy.guidance, Case(problem))
+            ledger = self.ledger(trial.instance, policy.solver)
+            self._learned[key] = guidance, ledger.overhead(repr(learned), guidance, 0, overhead)
+        guidance, overhead = self._learned[key]
+        return replace(guidance, settings=plain.settings), overhead

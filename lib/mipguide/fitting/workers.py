@@ -1,0 +1,64 @@
+"""One process for each core of a fit, and the jobs that they take."""
+
+import multiprocessing
+import os
+import time
+from collections.abc import Callable
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from typing import Any, NamedTuple, Self
+
+from mipguide.fitting.timer import Timer
+from mipguide.isolation import die_with
+
+
+class Job(NamedTuple):
+    work: Callable[[Timer], Any]
+    """Runs in a worker."""
+    done: Callable[[Any], None]
+    """Takes its result, in the main process."""
+
+
+class Workers:
+    def __init__(self, cores: int, timer: Timer) -> None:
+        self.cores = cores
+        self._running: dict[Future, Job] = {}
+        context = multiprocessing.get_context("fork")
+        self._others = set(multiprocessing.active_children())
+        self._pool = ProcessPoolExecutor(cores, context, _start, (os.getpid(), timer))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._running:  # or an error would wait for their solves
+            for worker in set(multiprocessing.active_children()) - self._others:
+                worker.kill()
+        self._pool.shutdown(cancel_futures=True)
+
+    @property
+    def busy(self) -> int:
+        return len(self._running)
+
+    def now(self) -> float:
+        return time.time()
+
+    def start(self, job: Job) -> None:
+        self._running[self._pool.submit(_call, job.work)] = job
+
+    def finished(self, patience: float) -> list[tuple[Job, Any]]:
+        """Waits up to `patience` seconds for some jobs, and gives them with their results."""
+        done = wait(self._running, patience, FIRST_COMPLETED).done
+        return [(self._running.pop(future), future.result()) for future in done]
+
+
+_timer: Timer
+
+
+def _start(parent: int, timer: Timer) -> None:
+    global _timer
+    die_with(parent)
+    _timer = timer
+
+
+def _call(work: Callable[[Timer], Any]) -> Any:
+    return work(_timer)
