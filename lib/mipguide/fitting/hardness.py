@@ -21,11 +21,15 @@ def too_hard(fit: Fit) -> str:
     solved = {timing.trial.instance for timing in timings if timing.finished}
     whole = [t for t in timings if t.seconds >= WHOLE * fit.limit and not t.fault]
     beyond = {timing.trial.instance for timing in whole} - solved
-    if len(beyond) < FEWEST_BEYOND or len(beyond) <= 2 * len(solved):
+    hopeless = len(beyond) >= FEWEST_BEYOND and len(beyond) > 2 * len(solved)
+    if not hopeless and (solved or fit.step != "gate"):
         return ""
+    if fit.load_remark and not hopeless:
+        return f"no solve finished, but {fit.load_remark}. Fit again when it is quiet"
+    longest = max(timing.seconds for timing in timings)
     return (
-        f"the instances are too hard for the budget: on {len(beyond)} of them, no solver or preset "
-        f"reached {fit.goal} in {fit.limit:.3g} s, the most that it allows a solve. "
+        f"the instances are too hard for the budget: {'most' if solved else 'all'} of those tried "
+        f"were short of {fit.goal} after {longest:.3g} s, the most that it allows a solve. "
         f"Try {', or '.join(_remedies(fit))}"
     )
 

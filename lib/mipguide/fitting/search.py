@@ -105,8 +105,8 @@ class Search:
         solves_left = schedule.MOST_SEARCH_SOLVES - self._started
         passes = self._started / first_pass
         if left <= 0 or solves_left <= 0:
-            self.refit()
             fit.step = "gate"
+            self.refit()
         elif (
             self._end - fit.spent < schedule.PRUNING * self._end
             or solves_left < schedule.PRUNING * schedule.MOST_SEARCH_SOLVES
