@@ -50,6 +50,11 @@ rule policy:
         table_target("policy"),
 
 
+rule series:
+    input:
+        table_target("series"),
+
+
 rule report:
     input:
         f"{ROOT}/report.html",

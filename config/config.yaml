@@ -84,6 +84,8 @@ methods:
 variants: {}
 
 tables:
+  series:
+    methods: [reseeded, policy]
   policy:
     splits: [test, large]
     exclude: [sc, mis, setpart, knapsack, lotsizing, general]

@@ -73,6 +73,7 @@ def test_variants_inherit_and_stand_beside_their_original():
         ),
         ({"families": {"sc": {"goal": {"gap": 1}}}}, "families.sc.goal.gap: the gap '1' is not"),
         ({"families": {"sc": {"goal": {"time_limit": 9}}}}, "not supported as a goal"),
+        ({"families": {"sc": {"test_path": "t"}}}, "families.sc: test_path needs a path"),
         ({"families": {"sc": {"goal": {"threads": 0}}}}, "families.sc.goal.threads"),
     ],
 )
@@ -100,6 +101,19 @@ def test_each_table_has_its_solver():
     assert not merged.method("adaptive_cuts").stand_in
     unused = {name: {"families": []} for name in ("backdoors", "generalisation", "ablation")}
     assert config({"solver": "highs", "tables": unused}).fit_solver == "highs"
+
+
+def test_the_series_table_covers_the_folders_that_have_a_goal():
+    goal = {"goal": {"gap": 0}}
+    families = {"families": {"sc": goal, "plain": {"path": "a"}, "daily": {"path": "b"} | goal}}
+    assert config(families).covered("series") == ["daily"]
+    assert config(families, {"tables": {"series": {"families": ["sc"]}}}).covered("series") == [
+        "sc"
+    ]
+    assert config().covered("series") == []
+    real = config(config_file("series"))
+    assert [table for table in real.tables if real.covered(table)] == ["series"]
+    assert real.covered("series") == list(real.families)
 
 
 def test_the_paper_config_has_the_papers_settings():

@@ -3,18 +3,19 @@ import pandas as pd
 import pytest
 from scipy.stats import bootstrap, gmean
 
-from mipguide.evaluation import formats, metrics, paper, tables
+from mipguide.evaluation import formats, metrics, paper, series, tables
 
 
 def runs(family="f", **methods):
     """Each method's seconds for each instance, as a number or as the run's other columns."""
     usual = {"seed": 1, "status": "optimal", "overhead_seconds": 0.0, "time_limit": 100}
+    usual |= {"solver": "scip", "goal_gap": 0.0, "threads": 1}
     return pd.DataFrame(
         {"family": family, "instance": f"i{i}", "method": method, "guided": method != "default"}
         | usual
         | (run if isinstance(run, dict) else {"seconds": run})
-        for method, series in methods.items()
-        for i, run in enumerate(series)
+        for method, times in methods.items()
+        for i, run in enumerate(times)
     )
 
 
@@ -66,6 +67,48 @@ def test_families_combine_by_geometric_mean():
     row = row_of(frame, shift=0)
     assert row["family"] == tables.OVERALL
     assert row[["speedup", "speedup_low", "wins", "losses"]].tolist() == pytest.approx([2, 2, 5, 9])
+
+
+def test_a_method_that_a_family_lacks_has_no_row_there_and_no_mean():
+    frame = pd.concat([runs("a", default=[8, 8], m=[2], n=[4, 4]), runs("b", default=[2], n=[4])])
+    table = tables.comparison(frame, ["m", "n"], 0).set_index(["family", "method"])
+    assert table["speedup"].to_dict() == pytest.approx(
+        {("a", "m"): 4, ("a", "n"): 2, ("b", "n"): 0.5, (tables.OVERALL, "n"): 1}
+    )
+    assert table.loc[("a", "m"), "instances"] == 1
+
+
+def test_a_series_is_compared_with_each_familys_better_default():
+    late = {"seconds": 99, "status": "time_limit"}
+    frame = pd.concat(
+        [
+            # SCIP wins the first instance, and HiGHS the family.
+            runs("a", default=[1, late]),
+            runs("a", default=[4, 4], policy=[2, 2]).assign(solver="highs"),
+            runs("b", default=[8, 8], policy=[1, 1]),
+            runs("b", default=[16, 16]).assign(solver="highs"),
+        ]
+    )
+    labelled = series.labelled(frame, shift=0)
+    labels = series.labels_of(["default", "policy"], labelled)
+    assert labels == ["default", "default (highs)", "default (scip)", "policy"]
+    table = series.comparison(labelled, labels, 0).set_index(["method", "family"]).sort_index()
+    gains = table.loc["policy"].loc[["a", "b", tables.OVERALL]]
+    assert gains["speedup"].tolist() == pytest.approx([2, 8, 4])
+    assert gains["over_scip"].tolist() == pytest.approx([5, 8, 40**0.5])
+    assert gains["over_highs"].tolist() == pytest.approx([2, 16, 32**0.5])
+    worse = table.loc["default (scip)", "a"]
+    assert worse[["wins", "ties", "losses", "at_limit"]].tolist() == [1, 0, 1, 1]
+
+
+def test_a_goal_is_shown_only_where_there_is_one():
+    def shown(frame):
+        table = tables.comparison(frame, ["default"], 0).merge(tables.conditions(frame), how="left")
+        return tables.shown(table)
+
+    plain, loose = runs("a", default=[1]), runs("b", default=[1]).assign(goal_gap=0.01, threads=2)
+    assert "goal" not in shown(plain)
+    assert list(shown(pd.concat([plain, loose]))["goal"]) == ["optimum", "1% gap, 2 threads", ""]
 
 
 @pytest.mark.parametrize(

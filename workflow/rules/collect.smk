@@ -16,7 +16,8 @@ rule search_backdoors:
         runtime=lambda w, threads, attempt: attempt
         * minutes(
             1,
-            (settings.backdoors.mcts.seconds or 3600) * max(settings.backdoors.mcts.workers / threads, 1),
+            (settings.backdoors.mcts.seconds or 3600)
+            * max(settings.backdoors.mcts.workers / threads, 1),
         ),
     params:
         version=1,

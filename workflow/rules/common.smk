@@ -128,6 +128,12 @@ def methods_of(wildcards):
     return settings.table_methods(wildcards.table, split)
 
 
+def most_solves(wildcards):
+    """In one instance's evaluation."""
+    solving = settings.solving(plan.families[wildcards.family], wildcards.table)
+    return len(methods_of(wildcards)) * len(settings.seeds.test) * (1 + len(solving.also_on))
+
+
 def past_files(wildcards):
     """A user's files are copied here and now, since a job for each would cost the fit 0.4 s."""
     with plain_errors():

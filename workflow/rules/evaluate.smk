@@ -14,7 +14,7 @@ rule evaluate_instance:
     resources:
         physical_cores=goal_cores,
         mem_mb=growing(4000),
-        runtime=lambda w, attempt: attempt * minutes(len(methods_of(w)) * len(settings.seeds.test)),
+        runtime=lambda w, attempt: attempt * minutes(most_solves(w)),
     params:
         version=2,
         ledger=LEDGER,
@@ -23,7 +23,9 @@ rule evaluate_instance:
         seeds=json.dumps(settings.seeds.test),
         names=lambda w: json.dumps(methods_of(w)),
         methods=lambda w: plan.specs(*methods_of(w), table=w.table),
-        backdoor_size=lambda w: "null" if w.table in ("cuts", "policy") else settings.backdoors.size,
+        backdoor_size=lambda w: (
+            "null" if w.table in ("cuts", "policy", "series") else settings.backdoors.size
+        ),
     shell:
         "python -m mipguide.stages evaluate.evaluate --instance {input.instance:q}"
         " --models {input.models:q} --ledger {params.ledger:q} --identity {params.identity:q}"

@@ -61,6 +61,12 @@ $defs:
         - {type: 'null'}
         default: null
         title: Path
+      test_path:
+        anyOf:
+        - {format: path, type: string}
+        - {type: 'null'}
+        default: null
+        title: Test Path
       shares:
         $ref: '#/$defs/Shares'
         default: {train: 0.4, validation: 0.15, classifier_train: 0.12, classifier_validation: 0.03, test: 0.3}

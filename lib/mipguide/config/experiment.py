@@ -28,7 +28,7 @@ from mipguide.goal import Goal
 from mipguide.instances import GENERATORS, Generator
 from mipguide.instances.miplib import Source
 from mipguide.methods import KINDS, build, method_class
-from mipguide.methods.base import Method, Refinement
+from mipguide.methods.base import AUTO, Method, Refinement, candidates
 from mipguide.settings import Settings, unknown
 from mipguide.solvers import registry
 
@@ -65,18 +65,27 @@ class Config(Settings):
 
     def solver_of(self, table: str) -> str:
         """Labels are timed on the solver of the table `backdoors` or `cuts`."""
-        return {"cuts": self.cuts.solver, "policy": self.fit_solver}.get(table) or self.solver
+        own = {"cuts": self.cuts.solver, "policy": self.fit_solver, "series": AUTO}
+        return own.get(table) or self.solver
 
     def goal(self, family: str) -> Goal:
         own = self.families[family].goal
         return Goal(gap=own.gap, threads=own.threads) if own else Goal()
 
     def solving(self, family: str, table: str) -> Solving:
-        solver, goal = self.solver_of(table), self.goal(family)
-        return Solving(solver=solver, time_limit=self.time_limit, goal=goal)
+        solver, *others = candidates(AUTO) if table == "series" else [self.solver_of(table)]
+        goal = self.goal(family)
+        return Solving(solver=solver, also_on=tuple(others), time_limit=self.time_limit, goal=goal)
 
     def covered(self, table: str) -> list[str]:
-        return [family for family in self.families if self.tables[table].covers(family)]
+        """Unless it names its families, `series` has only the folders that have a goal."""
+        settings = self.tables[table]
+        any_family = table != "series" or settings.families is not None
+        return [
+            name
+            for name, family in self.families.items()
+            if settings.covers(name) and (any_family or (family.path and family.goal))
+        ]
 
     def counts(self, family: str) -> Counts:
         own = self.instances.model_dump() | self.families[family].instances

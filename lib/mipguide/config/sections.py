@@ -45,7 +45,7 @@ def _gap(gap: str | float) -> float:
         raise ValueError(str(error)) from None  # so that the message names the key
 
 
-TABLES = ["backdoors", "generalisation", "ablation", "cuts", "policy"]
+TABLES = ["backdoors", "generalisation", "ablation", "cuts", "policy", "series"]
 Name = Annotated[str, AfterValidator(_fit_for_paths)]
 Seed = Annotated[int, Field(ge=0, lt=1_000_000)]
 Count = Annotated[int, Field(ge=0, le=100_000)]
@@ -63,6 +63,8 @@ class Solving(Settings):
     """`auto` is the solver of the family's policy."""
     time_limit: float
     goal: Goal = Goal()
+    also_on: tuple[str, ...] = ()
+    """Further solvers, on which each method runs unless it has one of its own."""
 
 
 class FamilyGoal(Settings):
@@ -113,6 +115,7 @@ class Shares(Settings):
 class Family(Settings):
     goal: FamilyGoal | None = None
     path: Path | None = None
+    test_path: Path | None = None
     shares: Shares = Shares()
     sample: int | None = Field(None, ge=1)
     miplib: dict[Literal["train", "validation", "test", "large"], tuple[Name, ...]] | None = None
@@ -121,6 +124,16 @@ class Family(Settings):
     small: Values = Field(default_factory=dict)
     large: Values | None = None
     """What differs from `small`. Without it, the family has no large instances."""
+
+    @model_validator(mode="after")
+    def _has_instances_besides_the_tests(self) -> Self:
+        if self.test_path and not (self.path and any(self.shares_of_path.values())):
+            raise ValueError("test_path needs a path too, with a share for a split other than test")
+        return self
+
+    @property
+    def shares_of_path(self) -> dict[str, float]:
+        return self.shares.model_dump() | ({"test": 0} if self.test_path else {})
 
     @property
     def generated(self) -> bool:

@@ -65,6 +65,7 @@ def win_tie_loss(default: pd.DataFrame, method: pd.DataFrame, shift: float) -> d
     """Over instances. Choosing the default solver is a tie, as is both running out of time."""
     theirs, ours = per_instance(default, shift), per_instance(method, shift)
     is_default = ~method["guided"] & method["seed"].isin(default["seed"])
+    is_default &= method["solver"].isin(default["solver"])
     ties = is_default.groupby(method["instance"]).all()
     ties |= (theirs["at_limit"] == 1) & (ours["at_limit"] == 1)
     wins = ~ties & (ours["seconds"] < theirs["seconds"])

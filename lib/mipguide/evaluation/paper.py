@@ -51,7 +51,7 @@ def _figures(name: str, row: pd.Series) -> dict[str, str]:
         return (
             {"normalised time": f"{scores[row['method']]:.3f}"} if row["method"] in scores else {}
         )
-    if name == "policy" or row["family"] not in FAMILIES:
+    if name in ("policy", "series") or row["family"] not in FAMILIES:
         return {}
     family = FAMILIES.index(row["family"])
     if name == "instances":

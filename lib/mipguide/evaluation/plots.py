@@ -21,6 +21,8 @@ def improvement(runs: pd.DataFrame, methods: Sequence[str]) -> Figure:
         means = metrics.charged_seconds(group).groupby([group["method"], group["instance"]]).mean()
         axes.axhline(0, color="black", linewidth=0.8)
         for colour, method in _coloured(methods):
+            if method not in means:
+                continue
             saved = 100 * (1 - means[method] / means["default"])
             axes.scatter(means["default"], saved, s=16, alpha=0.75, color=colour, label=method)
     return _with_legend(figure)

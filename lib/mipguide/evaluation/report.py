@@ -8,10 +8,11 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
-from mipguide.evaluation import metrics, paper, tables
+from mipguide.evaluation import metrics, paper, series, tables
 from mipguide.evaluation.formats import page
 
 TITLES = {
+    "series": "Recurring families, each to its goal, against the better default solver",
     "policy": "Settings, priorities and cuts fitted together",
     "backdoors": "Unseen instances of the training size (Table 2)",
     "generalisation": "Trained on small, tested on large (Table 3)",
@@ -21,20 +22,30 @@ TITLES = {
     "labels": "Quality of the timed backdoors (section 4.3) and bags of cuts",
 }
 BRANCHING = ["backdoors", "generalisation", "ablation"]
+Solvers = Mapping[str, Mapping[str, str]]
+"""For each table, the title and version of each of its solvers."""
 
 
 def verdicts(
-    results: Mapping[str, pd.DataFrame], methods: Sequence[str], solvers: Mapping[str, str]
+    results: Mapping[str, pd.DataFrame], methods: Sequence[str], solvers: Solvers
 ) -> list[dict[str, Any]]:
-    """From the policy's table and each paper's first. `methods` is never picked by result."""
+    """From the policy's tables and each paper's first. `methods` is never picked by result."""
     branching = [name for name in BRANCHING if name in results][:1]
-    names = [name for name in ("policy", *branching, "cuts") if name in results]
-    table = pd.concat(results[name].assign(solver=solvers[name]) for name in names)
+    names = [name for name in ("series", "policy", *branching, "cuts") if name in results]
+    table = pd.concat(results[name].assign(table=name) for name in names)
+
+    def solver(row: pd.Series) -> str:
+        """With its version. A mean over families has all of its table's."""
+        own = solvers[row["table"]]
+        return ", ".join(own.values()) if pd.isna(row["solver"]) else own[row["solver"]]
+
     return [
         {
             "family": row["family"],
             "method": row["method"],
-            "solver": row["solver"],
+            "goal": tables.goal(row),
+            "solver": solver(row),
+            "against": "the better default" if row["table"] == "series" else "its default",
             "verdict": metrics.verdict(row["speedup_low"], row["speedup_high"]),
             "speedup": f"{row['speedup']:.2f}×",
             "interval": tables.interval(row),
@@ -48,7 +59,7 @@ def render(
     results: Mapping[str, pd.DataFrame],
     figures: Mapping[str, Sequence[tuple[str, Figure]]],
     methods: Sequence[str],
-    solvers: Mapping[str, str],
+    solvers: Solvers,
     **context: Any,
 ) -> str:
     """`figures` gives, by section, each figure with its caption."""
@@ -60,7 +71,8 @@ def render(
         {
             "name": name,
             "title": TITLES[name],
-            "solver": solvers.get(name),
+            "solver": ", ".join(solvers.get(name, {}).values()),
+            "note": series.NOTE if name == "series" else "",
             "papers_solver": "CBC" if name == "cuts" else "Gurobi",
             "ours": tables.shown(table),
             "paper": paper.beside(name, table),

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from mipguide.evaluation import metrics
+from mipguide.goal import percentage
 
 OVERALL = "(geometric mean)"
 CUT_PAPER_METHODS = [
@@ -22,15 +23,19 @@ CUT_PAPER_METHODS = [
 def comparison(
     runs: pd.DataFrame, methods: Sequence[str], shift: float, against: str = "default"
 ) -> pd.DataFrame:
-    """Each method against `default`, for each family of one split: Tables 2, 3 and 4."""
+    """Each method against `default`, for each family of one split: Tables 2, 3 and 4.
+
+    A row counts the instances that both have run. Only a method with a row in every family gets a
+    mean over families, since one over some of them could not be compared with the others.
+    """
     rows = []
     speedups = defaultdict(list)
     for seed, (family, group) in enumerate(runs.groupby("family", sort=False)):
-        default = group[group["method"] == against]
-        baseline = metrics.per_instance(default, shift)
         for method in methods:
-            own = group[group["method"] == method]
-            times = metrics.per_instance(own, shift)
+            default, own = _paired(group, against, method)
+            if own.empty:
+                continue
+            baseline, times = (metrics.per_instance(part, shift) for part in (default, own))
             logs = baseline["log"].to_numpy(), times["log"].to_numpy()
             speedups[method].append(metrics.speedup(*logs, shift, seed))
             seconds = times["seconds"]
@@ -56,21 +61,37 @@ def comparison(
                 }
             )
     table = pd.DataFrame(rows)
-    if table["family"].nunique() == 1:
+    if table.empty or (families := table["family"].nunique()) == 1:
         return table
     counts = ["instances", "runs", "wins", "ties", "losses", "at_limit", "errors"]
     totals = table.groupby("method")[counts].sum()
     rows += [
         {"family": OVERALL, "method": m, **totals.loc[m], **metrics.overall(speedups[m]).columns}
         for m in methods
+        if len(speedups[m]) == families
     ]
     return pd.DataFrame(rows)
 
 
-def over(rival: str, runs: pd.DataFrame, methods: Sequence[str], shift: float) -> pd.DataFrame:
-    """Each method's speed-up over another than the default."""
+def _paired(runs: pd.DataFrame, *methods: str) -> list[pd.DataFrame]:
+    """Each method's runs, on the instances that all of them have."""
+    parts = [runs[runs["method"] == method] for method in methods]
+    shared = set.intersection(*(set(part["instance"]) for part in parts))
+    return [part[part["instance"].isin(shared)] for part in parts]
+
+
+def conditions(runs: pd.DataFrame) -> pd.DataFrame:
+    """The solver and the goal behind each family's row for each method."""
+    groups = runs.groupby(["family", "method"], sort=False)
+    return groups[["solver", "goal_gap", "threads"]].first().reset_index()
+
+
+def over(
+    rival: str, runs: pd.DataFrame, methods: Sequence[str], shift: float, title: str = ""
+) -> pd.DataFrame:
+    """Each method's speed-up over another than the default, as `over_` its title or name."""
     table = comparison(runs, methods, shift, rival).filter(regex="^(family|method|speedup)")
-    return table.rename(columns=lambda name: name.replace("speedup", f"over_{rival}"))
+    return table.rename(columns=lambda name: name.replace("speedup", f"over_{title or rival}"))
 
 
 def normalised_times(runs: pd.DataFrame) -> pd.DataFrame:
@@ -125,6 +146,14 @@ def interval(row: pd.Series, of: str = "speedup") -> str:
     return f"{row[f'{of}_low']:.2f}–{row[f'{of}_high']:.2f}"
 
 
+def goal(row: pd.Series) -> str:
+    """Blank for a mean over families."""
+    if pd.isna(row["goal_gap"]):
+        return ""
+    gap = f"{percentage(row['goal_gap'])} gap" if row["goal_gap"] else "optimum"
+    return gap + (f", {row['threads']:.0f} threads" if row["threads"] > 1 else "")
+
+
 def shown(table: pd.DataFrame) -> pd.DataFrame:
     """Any of the tables above, rounded and titled for reading."""
     if "speedup" not in table:
@@ -132,6 +161,9 @@ def shown(table: pd.DataFrame) -> pd.DataFrame:
         return cells.rename(columns=lambda name: name.replace("_", " "))
 
     rivals = [name for name in table if name.startswith("over_") and f"{name}_low" in table]
+    # What is the same as usual in every row takes no column.
+    has_goals = "threads" in table and ((table["goal_gap"] > 0) | (table["threads"] > 1)).any()
+    has_solvers = "solver" in table and table["solver"].nunique() > 1
 
     def cells_of(row: pd.Series) -> dict[str, str]:
         is_default = row["method"] == "default"
@@ -145,7 +177,9 @@ def shown(table: pd.DataFrame) -> pd.DataFrame:
         )
         return {
             "family": row["family"],
+            **({"goal": goal(row)} if has_goals else {}),
             "method": row["method"],
+            **({"solver": "" if pd.isna(row["solver"]) else row["solver"]} if has_solvers else {}),
             **score,
             "speed-up": f"{row['speedup']:.2f}×",
             "95% interval": "" if is_default else interval(row),

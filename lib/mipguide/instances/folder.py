@@ -27,6 +27,8 @@ class File(NamedTuple):
     path: Path
     name: str
     digest: str
+    identity: str = ""
+    """The same for all files that hold one model."""
 
 
 def list_files(
@@ -64,7 +66,7 @@ def list_files(
             break
     if index and found != known:
         write_text(index, json.dumps(found))
-    return list(files.values())
+    return [file._replace(identity=identity) for identity, file in files.items()]
 
 
 def split_of(file: File, shares: Mapping[str, float], seed: int) -> str:

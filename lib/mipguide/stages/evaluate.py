@@ -49,7 +49,7 @@ def evaluate(
         Policy.load(files[POLICY]).solver if solving.solver == registry.AUTO else solving.solver
     )
     ledgers = Ledger(ledger, problem, solver, solving.goal)
-    guides = _guides(names, methods, files, [solver])
+    guides = _guides(names, methods, files, [solver, *solving.also_on])
     learned = {path.stem: hashlib.sha256(path.read_bytes()).hexdigest() for path in models}
     # A new order for each seed, so that no method always meets a cold or a busy machine.
     entrants = list(guides)

@@ -1,45 +1,22 @@
 """An experiment's files, and which of them each job needs. The rules only call this."""
 
-import hashlib
 import json
-import re
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
 
-from mipguide.config import Config, Counts
+from mipguide.config import Config
 from mipguide.errors import InputError
 from mipguide.fitting.budget import FEWEST, MOST
 from mipguide.goal import Goal
-from mipguide.instances.folder import list_files, split_of
 from mipguide.methods.base import FromCandidates, Learned, Method, Refinement
 from mipguide.methods.selectors import CutSelector
-from mipguide.solvers import registry
-from mipguide.solvers.files import file_format
-from mipguide.stages.copies import heartbeat
+from mipguide.solvers.registry import AUTO
+from mipguide.stages.listing import SPLITS, folder_name, list_instances
 
-SPLITS = list(Counts.model_fields)
 MIPLIB = "results/miplib"
 """Shared by all experiments."""
 POLICY = "policy.policy"
-
-
-class Instance(NamedTuple):
-    key: str
-    """Names its files."""
-    name: str
-    split: str
-    extension: str = "mps"
-    source: Path | None = None
-
-
-def folder_name(family: str) -> str:
-    """A family's name if it is safe in paths and wildcards, else a stand-in."""
-    safe = re.sub(r"[^A-Za-z0-9_-]", "_", family)[:40]
-    if safe and safe == family:
-        return safe
-    return f"{safe}-{hashlib.sha256(family.encode()).hexdigest()[:8]}"
 
 
 class Plan:
@@ -50,7 +27,7 @@ class Plan:
         self.root = f"results/{config.name}"
         self.families = {folder_name(name): name for name in config.families}
         self.instances = {
-            family: {instance.key: instance for instance in self._list(name)}
+            family: {instance.key: instance for instance in list_instances(config, name, self.root)}
             for family, name in self.families.items()
         }
         self.lineage = cache(lambda *names, table="backdoors": config.lineage(names, table))
@@ -64,39 +41,6 @@ class Plan:
         if empty := named - set(possible):
             raise InputError(f"{min(empty)}: no family has instances for this table")
         return [table for table in possible if table in named]
-
-    def _list(self, name: str) -> list[Instance]:
-        family = self.config.families[name]
-        if family.miplib is not None:
-            names = [(split, name) for split, listed in family.miplib.items() for name in listed]
-            return [Instance(folder_name(name), name, split) for split, name in names]
-        if family.path is None:
-            counts = self.config.counts(name).model_dump()
-            return [
-                Instance(f"{split}-{index:04d}", f"{split}-{index:04d}", split)
-                for split in SPLITS
-                for index in range(0 if split == "large" and not family.large else counts[split])
-            ]
-        index = Path(self.root, "instances", f"{folder_name(name)}.json")
-        with heartbeat(f"reading {family.path}"):
-            files = list_files(family.path.expanduser(), index, Path("results"), family.sample)
-        instances = [
-            Instance(
-                file.digest,
-                file.name,
-                split_of(file, family.shares.model_dump(), self.config.seed),
-                f"{file_format(file.path)}.gz",
-                file.path,
-            )
-            for file in files
-        ]
-        wanted = {split for split in ("train", "test") if getattr(family.shares, split)}
-        if missing := wanted - {instance.split for instance in instances}:
-            raise InputError(
-                f"families.{name}: none of its {len(instances)} distinct instances falls in the "
-                f"{min(missing)} split; add files (20 is enough) or change `seed`"
-            )
-        return instances
 
     def keys(self, family: str, splits: Iterable[str]) -> list[str]:
         return [key for key, instance in self.instances[family].items() if instance.split in splits]
@@ -182,7 +126,7 @@ class Plan:
             for name, method in self.lineage(*names, table=table).items()
             if method.file(name)
         ]
-        if self.config.solver_of(table) == registry.AUTO:
+        if self.config.solving(self.families[family], table).solver == AUTO:
             files.append(f"{self.root}/models/{family}/{POLICY}")  # which names the solver
         return list(dict.fromkeys(files))
 

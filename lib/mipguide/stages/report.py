@@ -10,11 +10,12 @@ from matplotlib.figure import Figure
 
 from mipguide.config import Config
 from mipguide.cuts.features import FEATURES
-from mipguide.evaluation import plots
+from mipguide.evaluation import plots, series
 from mipguide.evaluation.formats import read_csv
 from mipguide.evaluation.report import render
 from mipguide.model import Model
 from mipguide.policy import Policy
+from mipguide.solvers import registry
 from mipguide.stages.plan import Plan
 from mipguide.stages.tabulate import read_labels, runs_of
 from mipguide.version import __version__
@@ -42,11 +43,19 @@ def report(config: Config, runs: Path, output: Path) -> None:
     for table in plan.tables():
         own = runs_of(config, table, solves)
         methods = config.table_methods(table)[1:]
-        named = own["solver"].str.upper() + " " + own["solver_version"].astype(str)
-        solvers[table] = ", ".join(named.unique())
+        solvers[table] = {
+            name: f"{registry.entry(name).title} {number}"
+            for name, number in own[["solver", "solver_version"]].drop_duplicates().values
+        }
         if table == "cuts":
             caption = "Real speed-up, pool generation included. Normalised time cannot show a loss."
             add(table, "cuts_speedup", caption, plots.speedups(results[table]))
+        elif table == "series":
+            caption = "Over each family's better default solver. Overhead included."
+            add(table, "series_speedup", caption, plots.speedups(results[table]))
+            labels = series.labels_of(["default", *methods], own)[1:]
+            caption = "The share of runs that have reached the goal by each time."
+            add(table, "series_finish_rate", caption, plots.finish_rate(own, labels))
         elif table == "policy":
             add(table, "policy_speedup", "Overhead included.", plots.speedups(results[table]))
             methods = [m for m in methods if m in (*config.verdicts, config.tables[table].rival)]
@@ -72,7 +81,7 @@ def report(config: Config, runs: Path, output: Path) -> None:
         add("training", "training_curves", caption, plots.training_curves(losses))
 
     versions = {
-        "solvers": "; ".join(dict.fromkeys(solvers.values())),
+        "solvers": "; ".join(dict.fromkeys(s for own in solvers.values() for s in own.values())),
         "CPU": "; ".join(map(str, solves["cpu"].unique())),
         "python": platform.python_version(),
         "mipguide": __version__,

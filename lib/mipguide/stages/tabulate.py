@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from mipguide.config import Config
-from mipguide.evaluation import tables
+from mipguide.evaluation import series, tables
 from mipguide.evaluation.formats import read_csv, write_csv, write_table
 from mipguide.stages.learn import load_labels
 from mipguide.stages.plan import Plan
@@ -43,12 +43,18 @@ def compare(config: Config, runs: Path, output: Path) -> None:
     results = []
     for split, part in parts.items():
         methods = config.table_methods(name, split)
-        table = tables.comparison(part, methods, config.shift)
+        if name == "series":
+            methods = series.labels_of(methods, part)
+            table = series.comparison(part, methods, config.shift)
+        else:
+            table = tables.comparison(part, methods, config.shift)
         if settings.rival in methods:
-            table = table.merge(tables.over(settings.rival, part, methods, config.shift))
+            table = table.merge(
+                tables.over(settings.rival, part, methods, config.shift), how="left"
+            )
         large = {tables.OVERALL: f"{tables.OVERALL} (large)"} if split == "large" else {}
         results.append(table.replace({"family": large}))
-    table = pd.concat(results, ignore_index=True)
+    table = pd.concat(results, ignore_index=True).merge(tables.conditions(own), how="left")
     if name == "cuts":
         table = table.merge(tables.normalised_times(own), how="left")
     _write(table, output)
@@ -62,7 +68,8 @@ def runs_of(config: Config, table: str, runs: pd.DataFrame) -> pd.DataFrame:
     own &= pd.MultiIndex.from_frame(runs[["split", "method"]]).isin(listed)
     runs = runs[own]
     apart = (runs["split"] == "large") & (len(settings.splits) > 1)
-    return runs.assign(family=runs["family"].mask(apart, runs["family"] + " (large)"))
+    runs = runs.assign(family=runs["family"].mask(apart, runs["family"] + " (large)"))
+    return series.labelled(runs, config.shift) if table == "series" else runs
 
 
 def describe(config: Config, requested: list[str], runs: Path, folder: Path) -> None:
@@ -99,7 +106,8 @@ def summary(root: Path, names: Sequence[str]) -> str:
         parts.append(f"Unusual instances: {path}\n{counts.to_string(index=False)}")
     for path in (root / "tables" / f"{name}.csv" for name in reversed(names)):
         if path.exists():
-            parts.append(f"{path}\n{tables.shown(read_csv(path)).to_string(index=False)}")
+            note = f"\n{series.NOTE}" if path.stem == "series" else ""
+            parts.append(f"{path}\n{tables.shown(read_csv(path)).to_string(index=False)}{note}")
     if (path := root / "report.html").exists():
         parts.append(f"Report: {path}")
     return "\n" + "\n\n".join(parts)
