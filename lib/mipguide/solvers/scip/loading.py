@@ -1,11 +1,35 @@
 """A problem's variables and rows, put into a PySCIPOpt model."""
 
-from itertools import pairwise
+import ctypes
+from collections.abc import Sequence
+from itertools import count
 
+import numpy as np
 import pyscipopt
 from scipy.sparse import csr_array
 
 from mipguide.problem import Floats, Problem
+
+LIBRARY = ctypes.PyDLL(pyscipopt.scip.__file__)
+"""SCIP's C interface. It takes a row as arrays, where PySCIPOpt needs a call for each entry."""
+OKAY, NO_MEMORY = 1, -1
+ROW_FLAGS = {
+    "initial": True,
+    "separate": True,
+    "enforce": True,
+    "check": True,
+    "propagate": True,
+    "local": False,
+    "modifiable": False,
+    "dynamic": False,
+    "removable": False,
+    "stickingatnode": False,
+}
+"""The last arguments of SCIPcreateConsLinear, with PySCIPOpt's defaults."""
+
+_capsule_pointer = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
+    ("PyCapsule_GetPointer", ctypes.pythonapi)
+)
 
 
 def load(model: pyscipopt.Model, problem: Problem) -> list[pyscipopt.Variable]:
@@ -15,10 +39,7 @@ def load(model: pyscipopt.Model, problem: Problem) -> list[pyscipopt.Variable]:
         return values.clip(-model.infinity(), model.infinity()).tolist()
 
     bounds = finite(problem.lower), finite(problem.upper)
-    variables = [
-        model.addVar(*column)
-        for column in zip(problem.names, problem.kinds, *bounds, problem.cost.tolist(), strict=True)
-    ]
+    variables = list(map(model.addVar, problem.names, problem.kinds, *bounds, problem.cost.tolist()))
     if problem.maximise:
         model.setMaximize()
     model.addObjoffset(problem.offset)
@@ -32,16 +53,37 @@ def load(model: pyscipopt.Model, problem: Problem) -> list[pyscipopt.Variable]:
 def add_rows(
     model: pyscipopt.Model,
     matrix: csr_array,
-    variables: list,
-    lowers: list,
-    uppers: list,
+    variables: Sequence[pyscipopt.Variable],
+    lowers: Sequence[float | None],
+    uppers: Sequence[float | None],
     **flags: bool,
 ) -> None:
-    """Coefficient by coefficient, which is several times faster than through expressions."""
-    entries = [variables[column] for column in matrix.indices.tolist()]
-    values = matrix.data.tolist()
-    spans = pairwise(matrix.indptr.tolist())
-    for (start, end), lower, upper in zip(spans, lowers, uppers, strict=True):
-        row = model.addCons(pyscipopt.ExprCons(pyscipopt.Expr(), lower, upper), **flags)
-        for entry in range(start, end):
-            model.addConsCoeff(row, entries[entry], values[entry])
+    """As `model.addCons` would add them, with the same names. A side of None is absent."""
+    if not matrix.shape == (len(lowers), len(variables)) == (len(uppers), len(variables)):
+        raise ValueError("the matrix does not match its sides and variables")
+    scip = ctypes.c_void_p(_capsule_pointer(model.to_ptr(give_ownership=False), b"scip"))
+    pointers = np.array([variable.ptr() for variable in variables], np.uintp)[matrix.indices]
+    values = np.ascontiguousarray(matrix.data, np.float64)
+    starts = matrix.indptr[:-1].astype(np.int64)
+    infinity = model.infinity()
+
+    # One set of arguments is filled in for each row, which spares ctypes converting them.
+    row, row_variables, row_values = ctypes.c_void_p(), ctypes.c_void_p(), ctypes.c_void_p()
+    left, right, reference = ctypes.c_double(), ctypes.c_double(), ctypes.byref(row)
+    rest = row_variables, row_values, left, right, *map(int, (ROW_FLAGS | flags).values())
+    create, add, release = LIBRARY.SCIPcreateConsLinear, LIBRARY.SCIPaddCons, LIBRARY.SCIPreleaseCons
+    for number, size, row_variables.value, row_values.value, lower, upper in zip(
+        count(model.getNConss(transformed=False) + 1),
+        np.diff(matrix.indptr).tolist(),
+        (pointers.ctypes.data + starts * pointers.itemsize).tolist(),
+        (values.ctypes.data + starts * values.itemsize).tolist(),
+        lowers,
+        uppers,
+    ):
+        left.value = -infinity if lower is None else lower
+        right.value = infinity if upper is None else upper
+        if (code := create(scip, reference, b"c%d" % number, size, *rest)) == OKAY:
+            code = add(scip, row)
+            release(scip, reference)
+        if code != OKAY:
+            raise MemoryError if code == NO_MEMORY else RuntimeError(f"SCIP refused row {number}")
