@@ -15,7 +15,8 @@ from mipguide.cuts.pool import ROUNDS, generate
 from mipguide.instances import GENERATORS
 from mipguide.model import Model
 from mipguide.problem import Problem
-from mipguide.solvers import Limits, with_cuts
+from mipguide.solvers import Limits
+from mipguide.solvers.attempts import with_cuts
 from mipguide.solvers.files import read_problem
 from mipguide.solvers.relaxation import Relaxation
 from mipguide.solvers.scip.solver import Scip

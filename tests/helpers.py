@@ -61,7 +61,8 @@ def knapsacks(seed, columns=9, rows=4, upper=1, cover=False):
 
 def feasible_points(problem):
     """Of a small all-integer problem."""
-    ranges = [range(int(a), int(b) + 1) for a, b in zip(problem.lower, problem.upper, strict=True)]
+    bounds = zip(np.ceil(problem.lower), np.floor(problem.upper), strict=True)
+    ranges = [range(int(a), int(b) + 1) for a, b in bounds]
     points = np.array(list(itertools.product(*ranges)))
     activity = points @ problem.matrix.toarray().T
     feasible = ((activity >= problem.row_lower) & (activity <= problem.row_upper)).all(axis=1)

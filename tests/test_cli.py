@@ -12,7 +12,7 @@ def generate(folder, *arguments):
     return main(["generate", "mis", "--out", str(folder), *arguments])
 
 
-@pytest.mark.parametrize("solver", ["SCIP", "gurobi", "cbc"])
+@pytest.mark.parametrize("solver", ["SCIP", "highs", "gurobi", "cbc"])
 def test_generated_files_solve_to_json_and_named_solutions(tmp_path, capfd, solver):
     assert generate(tmp_path, "--count", "2", "--set", "nodes=12", "--set", "degree=2") == 0
     files = sorted(tmp_path.glob("*.mps"))
@@ -22,6 +22,7 @@ def test_generated_files_solve_to_json_and_named_solutions(tmp_path, capfd, solv
     for path, line in zip(files, capfd.readouterr().out.splitlines(), strict=True):
         problem, result = read_problem(path), json.loads(line)
         keys = "instance status objective bound nodes seconds overhead_seconds guided"
+        keys += " solver gap incumbents"
         assert list(result) == keys.split()
         assert result["objective"] == pytest.approx(brute_force(problem))
         text = (tmp_path / "out" / f"{path.stem}.sol").read_text()
@@ -70,3 +71,15 @@ def test_bad_arguments_exit_2(tmp_path, monkeypatch, capsys, arguments, message)
     (tmp_path / "file").touch()
     assert main(arguments.split()) == 2
     assert message in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("today", ["min\n x\nst\n x >= 2\n x <= 1\nend\n", "cut off"])
+def test_yesterdays_solution_never_stands_for_today(tmp_path, today):
+    command = ["solve", str(tmp_path / "a.lp"), "--solutions", str(tmp_path)]
+    (tmp_path / "a.lp").write_text("min\n x\nst\n x >= 2\nend\n")
+    main(command)
+    yesterday = (tmp_path / "a.sol").read_text()
+    (tmp_path / "a.lp").write_text(today)
+    main(command)
+    assert not (tmp_path / "a.sol").exists()
+    assert (tmp_path / "a.sol.old").read_text() == yesterday

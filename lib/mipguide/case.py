@@ -1,8 +1,10 @@
 """What is worked out about a problem on the way to its guidance."""
 
 import importlib
+import time
 from collections.abc import Callable
 from functools import cached_property, partial
+from typing import TypeVar
 
 import numpy as np
 
@@ -16,13 +18,49 @@ from mipguide.model import Model
 from mipguide.problem import Floats, Problem
 from mipguide.solvers.relaxation import Relaxation, root_fractionality
 
+T = TypeVar("T")
+
 
 class Case:
     """A problem to guide once. A method and its bases share what is worked out about it."""
 
-    def __init__(self, problem: Problem, seed: int = 0) -> None:
+    def __init__(self, problem: Problem, seed: int = 0, seconds: float | None = None) -> None:
+        """`seconds` is the wall time that all calls of `in_time` may take together."""
         self.problem = problem
         self.seed = seed
+        self.seconds = self._seconds_left = seconds
+        self._skipped: list[str] = []
+        self._is_apart = False
+
+    def in_time(self, part: str, work: Callable[["Case"], T], otherwise: T) -> T:
+        """The part that `work` makes of this case, unless that takes too long.
+
+        Nothing else stops an LP or a network, not even Ctrl-C, so it has a process of its own.
+        """
+        if self._seconds_left is None:
+            return work(self)
+
+        def apart() -> T:
+            self._is_apart = True
+            return work(self)
+
+        started, fault = time.monotonic(), ""
+        try:
+            if self._seconds_left > 0:
+                return isolated(apart, self._seconds_left)
+        except CrashError as error:
+            fault = f"their process {error}"
+        finally:
+            self._seconds_left -= time.monotonic() - started
+        if self._seconds_left <= 0:
+            fault = f"they need more than the {self.seconds:.3g} s that guidance may take"
+        self._skipped.append(f"{part} skipped: {fault}")
+        return otherwise
+
+    @property
+    def skipped(self) -> str:
+        """What `in_time` left out and why, or ""."""
+        return "; ".join(self._skipped)
 
     @cached_property
     def rng(self) -> "np.random.Generator":
@@ -46,6 +84,8 @@ class Case:
     def pool(self) -> Pool:
         """Empty if the separators crash or hang."""
         preload(separators=True)
+        if self._is_apart:
+            return generate(self.problem)
         try:
             return isolated(partial(generate, self.problem), 20 * LAST_START)
         except CrashError:

@@ -33,11 +33,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.execv(command[0], command)
     options = _parser().parse_args(arguments)
     try:
-        return options.command(options)
+        code = options.command(options)
+        sys.stdout.flush()
+        return code
     except InputError as error:
         return _refuse(error)
     except KeyboardInterrupt:
         return 130
+    except BrokenPipeError:  # as under `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the flush at exit
+        return 141
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -65,6 +70,10 @@ def _parser() -> argparse.ArgumentParser:
     solve.add_argument("--policy", type=Path, metavar="P")
     solve.add_argument("--solver", type=str.lower)
     solve.add_argument("--seed", default=0, type=seed, metavar="N")
+    solve.add_argument(
+        "--gap", metavar="G", help="such as 0.01 or 1%%; default: the policy's, or 0"
+    )
+    solve.add_argument("--threads", type=int, metavar="N", help="default: the policy's, or 1")
     solve.add_argument("--time-limit", type=_within(float, 0, math.inf), metavar="SECONDS")
     solve.add_argument("--solutions", type=Path, metavar="DIR", help="write DIR/NAME.sol for each")
     solve.add_argument("--json", action="store_true", help="print one JSON object for each file")
@@ -115,26 +124,44 @@ def _fit(options: argparse.Namespace) -> int:
 
 def _solve(options: argparse.Namespace) -> int:
     """Goes on past a bad file. Exits 2 if there was one, else 1 if a solver failed."""
-    from mipguide.api.solving import settled, solve
-    from mipguide.solvers.solutions import solution_paths, write_solution
+    from mipguide.api.solving import solve, with_defaults
+    from mipguide.solvers.solutions import solution_paths
 
-    policy, solver = settled(options.policy, options.solver)
+    stopping = options.time_limit, options.gap, options.threads
+    policy, solver, _ = with_defaults(options.policy, options.solver, *stopping)
     outputs = solution_paths(options.files, options.solutions) if options.solutions else {}
     code, times = 0, []
     for path in options.files:
+        result = None
         try:
-            result = solve(path, policy, solver, options.seed, options.time_limit)
+            result = solve(path, policy, solver, options.seed, *stopping)
         except InputError as error:
             code = _refuse(error)
-            continue
-        print(_describe(result, options.json), flush=True)
-        times.append(result.seconds + result.overhead_seconds)
-        if outputs and result.values is not None and result.objective is not None:
-            write_solution(result.objective, result.values, outputs[path])
-        code = max(code, result.status == "error")
+        if outputs:  # before the line, which tells a reader that the file is there
+            code = max(code, _keep_solution(result, outputs[path]))
+        if result:
+            print(_describe(result, options.json), flush=True)
+            times.append(result.seconds + result.overhead_seconds)
+            code = max(code, result.status == "error")
     if len(times) > 1 and not options.json:
         print(f"{len(times)} files in {sum(times):.2f} s", file=sys.stderr)
     return int(code)
+
+
+def _keep_solution(result: "Result | None", path: Path) -> int:
+    """Write today's solution, or else take an earlier one out of its place."""
+    from mipguide.solvers.solutions import set_aside, write_solution
+
+    try:
+        if result and result.values is not None and result.objective is not None:
+            renamed = write_solution(result.objective, result.values, path)
+        else:
+            renamed = set_aside(path)
+    except InputError as error:
+        return _refuse(error)
+    if renamed:
+        print(f"mipguide: the earlier {path} is now {renamed.name}", file=sys.stderr)
+    return 0
 
 
 def _describe(result: "Result", as_json: bool) -> str:
@@ -146,10 +173,15 @@ def _describe(result: "Result", as_json: bool) -> str:
         parts.append(f"objective {result.objective:.10g}")
     if result.status == "time_limit" and result.bound is not None:
         parts.append(f"bound {result.bound:.10g}")
+    if result.gap:
+        parts.append(f"gap {100 * result.gap:.3g}%")
     parts += [f"{result.nodes} nodes", f"{result.seconds + result.overhead_seconds:.2f} s"]
-    if result.guided or result.reason:
-        cause = result.reason if result.status == "error" else f"not guided ({result.reason})"
-        parts.append(cause if result.reason else "guided")
+    if result.status == "error":
+        parts.append(result.reason)
+    elif result.guided:
+        parts += ["guided", result.reason] if result.reason else ["guided"]
+    elif result.reason:
+        parts.append(f"not guided ({result.reason})")
     return f"{result.instance}: {', '.join(parts)}"
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from mipguide.errors import InputError
+from mipguide.isolation import cpu_seconds
 
 MOST_THREADS = 1024
 
@@ -33,15 +34,15 @@ class Goal:
         object.__setattr__(self, "gap", parse_gap(self.gap))
         if self.time_limit is not None and not self.time_limit >= 0:
             raise InputError(f"the time limit {self.time_limit} is not a number of seconds")
-        if not 1 <= self.threads <= MOST_THREADS:
-            raise InputError(f"threads: {self.threads} is not between 1 and {MOST_THREADS}")
+        if self.threads not in range(1, MOST_THREADS + 1):
+            raise InputError(f"threads: {self.threads} is not a count from 1 to {MOST_THREADS}")
 
     def __str__(self) -> str:
         return f"a gap of {percentage(self.gap)}" if self.gap else "a proven optimum"
 
     def clock(self) -> float:
         """What runs are timed by: CPU seconds on one thread, and the wall on several."""
-        return time.process_time() if self.threads == 1 else time.monotonic()
+        return cpu_seconds() if self.threads == 1 else time.monotonic()
 
     def cost(self, run: Outcome) -> float:
         """What the user pays for a run that reached the goal."""

@@ -58,9 +58,11 @@ class Guidance:
     """The same, below the root."""
     settings: Mapping[str, Value] = field(default_factory=dict)
     """The solver's own parameters, among those in its `Space`."""
+    fallback_seconds: float | None = None
+    """After this long by the goal's clock, the solve goes on with the solver's defaults."""
 
     def __bool__(self) -> bool:
-        return self != Guidance()
+        return self != Guidance(fallback_seconds=self.fallback_seconds)
 
     @classmethod
     def from_tiers(cls, tiers: Iterable[Iterable[str]]) -> Self:

@@ -6,26 +6,35 @@ import resource
 import signal
 import sys
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from multiprocessing import Pipe
 from pathlib import Path
 from typing import TypeVar
 
 T = TypeVar("T")
 PR_SET_PDEATHSIG = 1
+_is_isolated = False
 
 
 class CrashError(Exception):
     """The process died, hung or ran out of memory."""
 
 
+class OutOfTimeError(Exception):
+    """An `alarm` went off."""
+
+
 def isolated(work: Callable[[], T], patience: float | None = None) -> T:
     """The result of `work` in a forked process, which is killed after `patience` seconds."""
+    global _is_isolated
     reader, writer = Pipe(duplex=False)
     parent = os.getpid()
     if (child := os.fork()) == 0:
         try:
+            _is_isolated = True
+            # Ctrl-C is the parent's to act on. Solvers would catch it, and stop late or not at all.
+            signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
             die_with(parent)
             with suppress(OSError):  # if memory runs out, the kernel takes this process first
                 Path("/proc/self/oom_score_adj").write_text("1000")
@@ -52,6 +61,24 @@ def isolated(work: Callable[[], T], patience: float | None = None) -> T:
     if fault is not None:
         raise fault
     return result
+
+
+@contextmanager
+def alarm(seconds: float) -> Iterator[None]:
+    """Stop Python code after so long, but only within `isolated`, where the signal is ours."""
+    if not _is_isolated or seconds > 1e6:
+        yield
+        return
+
+    def ring(*_: object) -> None:
+        raise OutOfTimeError
+
+    signal.signal(signal.SIGALRM, ring)
+    signal.setitimer(signal.ITIMER_REAL, max(seconds, 1e-3))
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
 
 
 def die_with(parent: int) -> None:

@@ -37,6 +37,28 @@ def test_no_cut_removes_a_feasible_point(seed, kind):
     assert len(distinct(pool.cuts, set())) == len(pool)
 
 
+def test_no_cut_removes_a_point_within_fractional_bounds():
+    cuts = 0
+    for seed in range(80):
+        rng = np.random.default_rng(seed)
+        bounds = {
+            "lower": rng.integers(-2, 1, 5) + rng.choice([0, -0.5, -0.3, 0.5], 5),
+            "upper": rng.integers(1, 4, 5) + rng.choice([0, 0.5, 0.7], 5),
+        }
+        matrix, sides = rng.integers(-9, 10, (4, 5)), rng.integers(6, 30, 4) / 2
+        problem = make_problem(rng.normal(size=5), matrix, row_upper=sides, **bounds)
+        pool = generate(problem).cuts
+        assert (pool.matrix @ feasible_points(problem).T <= pool.upper[:, None] + 1e-9).all(), seed
+        cuts += len(pool)
+    assert cuts > 200
+
+
+def test_a_bound_that_is_whole_within_tolerance_is_not_rounded_past():
+    nearly = make_problem([-5, -4], [[6, 4], [1, 2]], row_upper=[25, 6], upper=3 - 1e-9)
+    whole = make_problem([-5, -4], [[6, 4], [1, 2]], row_upper=[25, 6], upper=3)
+    assert generate(nearly).cuts == generate(whole).cuts != Cuts()
+
+
 @pytest.mark.parametrize("solver", ["scip", "cbc"])
 def test_all_cuts_of_a_mixed_problem_keep_its_optimum(solver):
     problem = GENERATORS["lotsizing"](items=3, periods=8).generate(1)
@@ -54,8 +76,9 @@ def test_all_cuts_of_a_mixed_problem_keep_its_optimum(solver):
         make_problem([1, 2], [1, 1], row_lower=3),
         make_problem([-1, 0], [2, -1], 0, 0, upper=np.inf),
         make_problem([1, 2], []),
+        make_problem([1, 2], [1, 1], row_lower=1, lower=0.2, upper=0.8),
     ],
-    ids=["integral", "infeasible", "unbounded", "no rows"],
+    ids=["integral", "infeasible", "unbounded", "no rows", "no integer within bounds"],
 )
 def test_an_empty_pool(problem):
     assert features(problem, generate(problem)).shape == (0, 14)

@@ -1,18 +1,16 @@
-"""The policy file, and solving with it by command, by function and on a live model."""
+"""Solving with a policy, by command and by function."""
 
 import dataclasses
 import json
 import subprocess
 import sys
 
-import gurobipy
 import numpy as np
-import pyscipopt
 import pytest
 
 import mipguide
-from helpers import brute_force, feasible_points, knapsacks
-from mipguide import InputError, Policy
+from helpers import brute_force
+from mipguide import Policy
 from mipguide.backdoors.labels import Branchings
 from mipguide.case import Case
 from mipguide.cli import main
@@ -20,37 +18,15 @@ from mipguide.instances import GENERATORS
 from mipguide.methods.base import Sample
 from mipguide.methods.ranker import Ranker
 from mipguide.policy.family import Summary, traits
-from mipguide.policy.parts import AddedCuts, Priorities
-from mipguide.solvers import registry, solve
-from mipguide.solvers.files import write_problem
+from mipguide.solvers import solve
 from mipguide.solvers.scip.solver import Scip
-
-PROBLEM = knapsacks(5, columns=13)
+from small_policy import PROBLEM, policy_for
 
 
 @pytest.fixture(scope="module")
 def network():
     sample = Sample("", Case(PROBLEM).graph, Branchings.of(solve(PROBLEM, statistics=True)))
     return Ranker(kind="ranker", epochs=1, width=8).train([sample], [], 0).network.tobytes()
-
-
-def policy_for(solver, network=b""):
-    return Policy(
-        solver=solver,
-        solver_version="1",
-        family=Summary.of([traits(knapsacks(seed, columns=12 + seed)) for seed in range(3)]),
-        settings=registry.entry(solver).space.settings(
-            registry.entry(solver).space.presets["no_cuts"]
-        ),
-        priorities=Priorities(network=network, tiers=(2, 3)),
-        cuts=AddedCuts(share=0.3),
-    )
-
-
-@pytest.fixture
-def file(tmp_path):
-    write_problem(PROBLEM, tmp_path / "today.mps")
-    return tmp_path / "today.mps"
 
 
 def test_a_policy_comes_back_whole_and_solves_without_torch(tmp_path, file, network):
@@ -107,144 +83,3 @@ def test_a_guided_solve_that_fails_is_solved_again_by_default(file, monkeypatch)
     result = mipguide.solve(file, policy_for("scip"))
     assert (result.status, result.guided) == ("optimal", False)
     assert result.objective == pytest.approx(brute_force(PROBLEM))
-
-
-def scip_model(file):
-    model = pyscipopt.Model()
-    model.hideOutput()
-    model.readProblem(str(file))
-    return model
-
-
-@pytest.fixture
-def gurobi_env():
-    with gurobipy.Env(params={"OutputFlag": 0}) as env:
-        yield env
-
-
-def first_branching(model):
-    found = []
-
-    def record(model, _):
-        found.append(model.getChildren()[0].getParentBranchings()[0][0].name.removeprefix("t_"))
-
-    model.attachEventHandlerCallback(record, [pyscipopt.SCIP_EVENTTYPE.NODEBRANCHED])
-    model.optimize()
-    assert model.getObjVal() == pytest.approx(brute_force(PROBLEM))
-    return found[0]
-
-
-def test_scip_keeps_the_users_parameters_and_priorities(file):
-    policy = policy_for("scip").model_copy(update={"priorities": Priorities()})
-    scores = Case(PROBLEM).degree_scores
-    ours, *_, theirs = (PROBLEM.names[j] for j in np.argsort(-scores)[: (scores > 0).sum()])
-    plain, own = scip_model(file), scip_model(file)
-    own.chgVarBranchPriority(next(v for v in own.getVars() if v.name == theirs), 1)
-    for model in (plain, own):
-        model.setParams({"presolving/maxrounds": 0, "branching/relpscost/maxreliable": 0.5})
-        model.setParam("branching/mostinf/priority", 10**6)
-        assert policy.apply(model)
-        assert model.getParam("branching/relpscost/maxreliable") == 0.5
-        assert model.getParam("conflict/enable") is False
-        assert model.getNConss() == PROBLEM.rows
-    assert (first_branching(plain), first_branching(own)) == (ours, theirs)
-    with pytest.raises(InputError, match="before the solve"):
-        policy.apply(plain)
-
-
-def test_gurobi_keeps_the_users_parameters_and_priorities(file, gurobi_env):
-    plain, own = (gurobipy.read(str(file), gurobi_env) for _ in range(2))
-    own.getVars()[0].BranchPriority = -4
-    own.Params.Cuts = 2
-    for model in (plain, own):
-        assert policy_for("gurobi").apply(model)
-        model.update()
-    assert (plain.Params.Cuts, own.Params.Cuts, own.Params.Heuristics) == (0, 2, 0)
-    assert sorted(plain.getAttr("BranchPriority"))[-6:] == [0, 1, 1, 1, 2, 2]
-    assert sorted(set(own.getAttr("BranchPriority"))) == [-4, 0]
-    with pytest.raises(InputError, match=r"is for pyscipopt\.Model"):
-        policy_for("scip").apply(plain)
-
-
-POINTS = feasible_points(PROBLEM)
-MOST = POINTS[(POINTS @ PROBLEM.cost).argmax()].sum() - 1
-"""The lazy constraint allows fewer items than the visible optimum has."""
-LAZY_OPTIMUM = (POINTS[POINTS.sum(axis=1) <= MOST] @ PROBLEM.cost).max() + PROBLEM.offset
-
-
-class Lazy(pyscipopt.Conshdlr):
-    def violated(self, solution):
-        return sum(self.model.getSolVal(solution, x) for x in self.x) > MOST + 1e-6
-
-    def conscheck(self, _constraints, solution, *_):
-        results = pyscipopt.SCIP_RESULT
-        return {"result": results.INFEASIBLE if self.violated(solution) else results.FEASIBLE}
-
-    def consenfolp(self, *_):
-        if not self.violated(None):
-            return {"result": pyscipopt.SCIP_RESULT.FEASIBLE}
-        self.model.addCons(pyscipopt.quicksum(self.x) <= int(MOST))
-        return {"result": pyscipopt.SCIP_RESULT.CONSADDED}
-
-    def conslock(self, _constraint, kind, positive, negative):
-        for x in self.x:
-            self.model.addVarLocksType(self.model.getTransformedVar(x), kind, negative, positive)
-
-
-@pytest.mark.parametrize("preset", registry.entry("scip").space.presets)
-def test_scip_stays_right_with_lazy_constraints(file, preset):
-    model, lazy = scip_model(file), Lazy()
-    lazy.x = model.getVars()
-    model.includeConshdlr(lazy, "lazy", "", enfopriority=-1, chckpriority=-1)
-    model.addPyCons(model.createCons(lazy, "few items"))
-    settings = registry.entry("scip").space.settings(registry.entry("scip").space.presets[preset])
-    assert policy_for("scip").model_copy(update={"settings": settings}).apply(model, cuts=True)
-    assert model.getNConss() > PROBLEM.rows + 1
-    model.optimize()
-    assert model.getObjVal() == pytest.approx(LAZY_OPTIMUM)
-
-
-def test_gurobi_stays_right_with_lazy_constraints(file, gurobi_env):
-    model = gurobipy.read(str(file), gurobi_env)
-    model.Params.LazyConstraints, model.Params.MIPGap = 1, 0
-    x = model.getVars()
-
-    def lazy(model, where):
-        if where == gurobipy.GRB.Callback.MIPSOL and sum(model.cbGetSolution(x)) > MOST + 0.5:
-            model.cbLazy(gurobipy.quicksum(x) <= MOST)
-
-    assert policy_for("gurobi").apply(model, cuts=True)
-    model.optimize(lazy)
-    assert model.NumConstrs > PROBLEM.rows
-    assert model.ObjVal == pytest.approx(LAZY_OPTIMUM)
-
-
-def export(tmp_path, file, solver):
-    (policy := policy_for(solver)).save(tmp_path / "p")
-    before = file.read_bytes()
-    assert main(["export", str(file), "--policy", str(tmp_path / "p"), "--out", str(tmp_path)]) == 0
-    assert file.read_bytes() == before
-    return policy.guide(Case(PROBLEM))
-
-
-def test_scip_reads_back_what_is_exported(tmp_path, file, capsys):
-    guidance = export(tmp_path, file, "scip")
-    assert "SCIP has no file format for priorities" in capsys.readouterr().out
-    model = scip_model(tmp_path / "today.guided.mps")
-    model.readParams(str(tmp_path / "today.guided.set"))
-    assert {name: model.getParam(name) for name in guidance.settings} == guidance.settings
-    assert model.getNConss() == PROBLEM.rows + len(guidance.cuts) > PROBLEM.rows
-    model.optimize()
-    assert model.getObjVal() == pytest.approx(brute_force(PROBLEM))
-
-
-def test_gurobi_reads_back_what_is_exported(tmp_path, file, gurobi_env):
-    guidance = export(tmp_path, file, "gurobi")
-    model = gurobipy.read(str(tmp_path / "today.guided.mps"), gurobi_env)
-    for extension in ("prm", "ord"):
-        model.read(str(tmp_path / f"today.guided.{extension}"))
-    model.optimize()
-    assert {name: model.getParamInfo(name)[2] for name in guidance.settings} == guidance.settings
-    priorities = {x.VarName: x.BranchPriority for x in model.getVars() if x.BranchPriority}
-    assert priorities == guidance.priorities
-    assert model.ObjVal == pytest.approx(brute_force(PROBLEM), rel=1e-4)

@@ -16,7 +16,6 @@ dependencies:
       - numpy==2.4.6
       - onnx==1.24.0
       - onnxruntime==1.32.0
-      - optuna==5.1.0
       - pandas==3.1.2
       - protobuf==7.37.1
       - psutil==7.2.2

@@ -28,7 +28,7 @@ from mipguide.goal import Goal
 from mipguide.instances import GENERATORS, Generator
 from mipguide.instances.miplib import Source
 from mipguide.methods import KINDS, build, method_class
-from mipguide.methods.base import AUTO, Method, Refinement, candidates
+from mipguide.methods.base import Method, Refinement
 from mipguide.settings import Settings, unknown
 from mipguide.solvers import registry
 
@@ -65,7 +65,7 @@ class Config(Settings):
 
     def solver_of(self, table: str) -> str:
         """Labels are timed on the solver of the table `backdoors` or `cuts`."""
-        own = {"cuts": self.cuts.solver, "policy": self.fit_solver, "series": AUTO}
+        own = {"cuts": self.cuts.solver, "policy": self.fit_solver, "series": registry.AUTO}
         return own.get(table) or self.solver
 
     def goal(self, family: str) -> Goal:
@@ -73,7 +73,8 @@ class Config(Settings):
         return Goal(gap=own.gap, threads=own.threads) if own else Goal()
 
     def solving(self, family: str, table: str) -> Solving:
-        solver, *others = candidates(AUTO) if table == "series" else [self.solver_of(table)]
+        solver = self.solver_of(table)
+        solver, *others = registry.meant_by(solver) if table == "series" else [solver]
         goal = self.goal(family)
         return Solving(solver=solver, also_on=tuple(others), time_limit=self.time_limit, goal=goal)
 

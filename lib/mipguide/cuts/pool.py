@@ -41,7 +41,7 @@ def generate(problem: Problem, rounds: int = ROUNDS) -> Pool:
     seen: set[bytes] = set()
     for round_number in range(rounds):
         x = separator.solve()
-        if x is None or problem.fractionality(x).max() < 1e-6:
+        if x is None or problem.fractionality(x).max(initial=0) < 1e-6:
             break
         cuts = distinct(safe(separator.separate(round_number), x), seen)
         if not cuts:

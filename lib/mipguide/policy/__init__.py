@@ -1,6 +1,5 @@
 """A policy: settings, priorities and cuts for one family and one solver, in one file."""
 
-import importlib
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self
@@ -8,9 +7,10 @@ from typing import Any, Literal, NamedTuple, Self
 from pydantic import field_validator, model_validator
 
 from mipguide.case import Case, preload
-from mipguide.errors import InputError, SolverError
+from mipguide.errors import InputError
 from mipguide.goal import Goal
 from mipguide.guidance import Cuts, Guidance, Value
+from mipguide.isolation import cpu_seconds
 from mipguide.policy import file
 from mipguide.policy.family import Summary
 from mipguide.policy.gain import Gain
@@ -18,16 +18,24 @@ from mipguide.policy.parts import AddedCuts, Priorities
 from mipguide.problem import Problem
 from mipguide.settings import Settings, unknown
 from mipguide.solvers import registry
+from mipguide.solvers.live import LiveModel
 from mipguide.solvers.numerics import safe_settings
 
 Part = Literal["settings", "priorities", "cuts"]
 PARTS: tuple[Part, ...] = "settings", "priorities", "cuts"
+SHARE_OF_LIMIT = 0.2
+"""The most of a time limit that may go on working out priorities and cuts."""
+FEWEST_SECONDS, UNMEASURED_SECONDS = 1.0, 10.0
+"""What they may take however quick the training instances were, and if those were never timed."""
+NOTHING_APPLIES = "no part of the policy is both safe and of use on this model"
 
 
 class Applied(NamedTuple):
     guided: bool
     reason: str
-    """Why not."""
+    """Why not, or what was skipped."""
+    overhead_seconds: float = 0.0
+    """The CPU time that it took."""
 
     def __bool__(self) -> bool:
         return self.guided
@@ -101,33 +109,61 @@ class Policy(Settings):
             return f"the policy is the default solver{self.reason and ': '}{self.reason}"
         return self.family.unlike(problem)
 
+    def guide_in_time(
+        self, problem: Problem, time_limit: float | None = None
+    ) -> tuple[Guidance, str]:
+        """What can be worked out in the time that it is worth, and why anything is left out."""
+        if reason := self.declines(problem):
+            return Guidance(), reason
+        seconds = UNMEASURED_SECONDS
+        if gain := self.gain:  # in training, it was a part of `gain.seconds`
+            seconds = max(FEWEST_SECONDS, 2 * gain.seconds, gain.default_seconds / 2)
+        if time_limit is not None:
+            seconds = min(seconds, SHARE_OF_LIMIT * time_limit)
+        self.preload()
+        case = Case(problem, seconds=min(seconds, 1e6))  # the system cannot wait much longer
+        guidance = self.guidance(case)
+        return guidance, case.skipped or ("" if guidance else NOTHING_APPLIES)
+
     def guide(self, case: Case) -> Guidance:
         return Guidance() if self.declines(case.problem) else self.guidance(case)
 
     def guidance(self, case: Case) -> Guidance:
         """For a case that the policy does not decline."""
         return Guidance(
-            priorities=self.priorities.of(case) if self.priorities else {},
-            cuts=self.cuts.of(case) if self.cuts else Cuts(),
+            priorities=case.in_time("priorities", self.priorities.of, {})
+            if self.priorities
+            else {},
+            cuts=case.in_time("cuts", self.cuts.of, Cuts()) if self.cuts else Cuts(),
             settings=safe_settings(self.settings, case.problem, self.solver),
+            fallback_seconds=self.gain.fallback_seconds if self.gain else None,
         )
 
     def apply(self, model: Any, cuts: bool = False) -> Applied:
-        """Guide a built `pyscipopt.Model` or `gurobipy.Model`; then optimise it as usual.
+        """Guide a model built with the solver's own package; then optimise it as usual.
 
         Parameters that differ from their defaults stay, and so do priorities, if any is set.
         `cuts` also adds the policy's cuts. They are wrong if the model is loosened afterwards.
         """
-        package = {"scip": "pyscipopt", "gurobi": "gurobipy"}[self.solver]
-        if not isinstance(model, importlib.import_module(package).Model):
-            raise SolverError(f"this policy is for {package}.Model, not {type(model)}")
-        live = registry.entry(self.solver).module("live").Live(model)
-        policy = self if cuts else self.without(["cuts"])
+        started = cpu_seconds()
+        guided, reason = self._apply(model, cuts)
+        return Applied(guided, reason, cpu_seconds() - started)
+
+    def _apply(self, model: Any, cuts: bool) -> tuple[bool, str]:
+        if (owner := registry.owner(model)).name != self.solver:
+            return False, (
+                f"the policy is for {registry.entry(self.solver).title}, and the model is "
+                f"{owner.title}'s; make one for it with `mipguide fit --solver {owner.name}`"
+            )
+        live: LiveModel = owner.module("live").Live(model)
+        no_cuts = live.why_no_cuts() if cuts else "they need cuts=True"
+        policy = self.without(["cuts"]) if no_cuts else self
         if self.cuts and not policy.parts:
-            return Applied(False, "the policy only adds cuts, which needs cuts=True")
-        reason = policy.declines(live.problem)
-        live.take(Guidance() if reason else policy.guidance(Case(live.problem)))
-        return Applied(not reason, reason)
+            return False, f"the policy only adds cuts, and {no_cuts}"
+        guidance, reason = policy.guide_in_time(live.problem, live.time_limit())
+        live.take(guidance)
+        skipped = f"cuts skipped: {no_cuts}" if cuts and self.cuts and no_cuts else ""
+        return bool(guidance), "; ".join(filter(None, [reason, skipped]))
 
     def verdict(self) -> list[str]:
         title = registry.entry(self.solver).title

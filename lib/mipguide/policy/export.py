@@ -3,39 +3,40 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from mipguide.case import Case
-from mipguide.guidance import Guidance, Value
 from mipguide.policy import Policy
+from mipguide.solvers import registry
+from mipguide.solvers.attempts import with_cuts
 from mipguide.solvers.files import EXTENSION, read_problem, write_problem, written_names
-from mipguide.solvers.solving import with_cuts
+from mipguide.solvers.parameter_file import ParameterFile
 from mipguide.writing import write_text
-
-SCIP_PRIORITIES = (
-    "SCIP has no file format for priorities: pass each line to SCIPchgVarBranchPriority"
-)
 
 
 def export(file: Path, policy: Policy, folder: Path) -> Iterator[str]:
     """Gives a line on each file that it writes. All are always written, so none goes stale."""
     problem = read_problem(file)
-    if reason := policy.declines(problem):
-        yield f"{file} is not guided: {reason}"
-    guidance = Guidance() if reason else policy.guidance(Case(problem))
+    guidance, reason = policy.guide_in_time(problem)
+    if reason:
+        yield f"{file}{'' if guidance else ' is not guided'}: {reason}"
     stem = folder / f"{EXTENSION.sub('', file.name)}.guided"
-    scip = policy.solver == "scip"
+    entry = registry.entry(policy.solver)
+    parameters: ParameterFile = entry.module("export").FILE
 
-    path = Path(f"{stem}.{'set' if scip else 'prm'}")
-    line = _scip_line if scip else "{} {}\n".format
-    write_text(path, "".join(line(name, value) for name, value in guidance.settings.items()))
-    yield f"{path}: {len(guidance.settings)} parameters"
+    path = Path(f"{stem}.{parameters.extension}")
+    stopping = parameters.of_goal(policy.goal) if policy.exports_goal else {}
+    write_text(path, parameters.text({**guidance.settings, **stopping}))
+    note = f", and those for {policy.goal}" if stopping else ""
+    yield f"{path}: {len(guidance.settings)} parameters{note}"
 
     model = with_cuts(problem, guidance.cuts)
     columns, rows = written_names(model, "mps")
-    names = dict(zip(problem.names, columns, strict=True))
-    path = Path(f"{stem}.ord")
-    write_text(path, "".join(f"{names[n]} {p}\n" for n, p in guidance.priorities.items()))
-    note = f". {SCIP_PRIORITIES}" if scip and guidance.priorities else ""
-    yield f"{path}: {len(guidance.priorities)} branching priorities{note}"
+    if entry.can("priorities"):
+        names = dict(zip(problem.names, columns, strict=True))
+        path = Path(f"{stem}.ord")
+        write_text(path, "".join(f"{names[n]} {p}\n" for n, p in guidance.priorities.items()))
+        notes = [f"{len(guidance.priorities)} branching priorities"]
+        if guidance.priorities and parameters.priorities_note:
+            notes.append(parameters.priorities_note)
+        yield f"{path}: {'. '.join(notes)}"
 
     path = Path(f"{stem}.mps")
     write_problem(model, path)
@@ -47,7 +48,3 @@ def export(file: Path, policy: Policy, folder: Path) -> Iterator[str]:
     if guidance.cuts:
         notes.append("MPS cannot mark cuts as removable, so they may cost more than was measured")
     yield f"{path}: {'. '.join(notes)}"
-
-
-def _scip_line(name: str, value: Value) -> str:
-    return f"{name} = {str(value).upper() if isinstance(value, bool) else value}\n"

@@ -7,6 +7,10 @@ from pydantic import model_validator
 from mipguide.settings import Settings
 from mipguide.solvers import registry
 
+FALLBACK = 4
+"""Times the default's mean in training. Where the default takes ten times that mean, a guided solve
+that is given up has then cost under half as much again."""
+
 
 class Ratio(Settings):
     """A speed-up with its 95% interval."""
@@ -50,6 +54,12 @@ class Gain(Ratio):
     def payback(self) -> int:
         """The number of solves after which the fit has paid for itself."""
         return int(self.fit_seconds / max(self.default_seconds - self.seconds, 1e-9)) + 1
+
+    @property
+    def fallback_seconds(self) -> float:
+        """How long a guided solve runs before the solver's defaults take over."""
+        longest = 1.5 * (self.longest_seconds or 0)
+        return round(max(FALLBACK * self.default_seconds, longest) + 0.5, 3)
 
     def verdict(self, solver: str) -> list[str]:
         verbs = {"settings": "alone give", "priorities": "add", "cuts": "add"}

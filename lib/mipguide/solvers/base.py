@@ -1,5 +1,6 @@
 """What goes into a solve, what comes out, and what each solver must provide."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
@@ -19,6 +20,7 @@ Incumbents = list[tuple[float, float]]
 """The (seconds, objective) of each improving solution."""
 Profile = dict[str, tuple[float, bool]]
 """For some of a solver's knobs: the share of the time that it governs, and whether that paid."""
+STRICT_TOLERANCE = 1e-9
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,8 @@ class Run:
     branching: Branching | None = field(default=None, repr=False, compare=False)
     incumbents: Incumbents = field(default_factory=list, repr=False, compare=False)
     profile: Profile = field(default_factory=dict, repr=False, compare=False)
+    fell_back: bool = False
+    """Whether the guidance was given up on the way, for taking too long or for a faulty answer."""
 
     @property
     def gap(self) -> float | None:
@@ -63,12 +67,25 @@ class Solver(AbstractContextManager["Solver"], ABC):
     """A problem loaded into a solver, for one solve. Leaving the context frees it."""
 
     problem: Problem
-    goal: Goal
+    goal = Goal()
     incumbents: Incumbents
     """Filled during the solve, at readings of the goal's clock."""
+    stop_at = math.inf
+    """The reading of the goal's clock at which to stop as if at the time limit. CBC cannot."""
 
     @abstractmethod
     def __init__(self, problem: Problem, limits: Limits, seed: int) -> None: ...
+
+    @abstractmethod
+    def limit(self, seconds: float) -> None:
+        """The wall time that `optimise` may take."""
+
+    @abstractmethod
+    def tighten(self) -> None:
+        """Use the tightest tolerances that the solver can keep to."""
+
+    def start_from(self, x: Floats) -> None:
+        """Offer a solution, which a solver may pass over."""
 
     @abstractmethod
     def pursue(self, goal: Goal) -> None:

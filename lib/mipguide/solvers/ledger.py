@@ -56,11 +56,12 @@ class Ledger:
         """Kept for this job only, since the next one may have more memory or a quieter machine."""
 
     def solve(self, guidance: Guidance, seconds: float, seed: int, statistics: bool = False) -> Run:
-        # A run that finished answers for every limit above its time.
-        finished, limited = (self._path(guidance, limit, seed) for limit in (None, float(seconds)))
-        path = (
-            finished if finished.exists() and self._read(finished)["seconds"] < seconds else limited
-        )
+        # A run that finished answers for every limit, and every fallback, above its time.
+        finished = self._path(dataclasses.replace(guidance, fallback_seconds=None), None, seed)
+        limited = self._path(guidance, float(seconds), seed)
+        within = min(seconds, guidance.fallback_seconds or seconds)
+        answers = finished.exists() and self._read(finished)["seconds"] < within
+        path = finished if answers else limited
         if not path.exists():
             run = self._failed.get(limited) or solve_apart(
                 self.problem,
@@ -74,7 +75,7 @@ class Ledger:
             )
             if run.status == "error" or self.starved(run, seconds):
                 return self._failed.setdefault(limited, run)
-            path = limited if run.status == "time_limit" else finished
+            path = finished if run.status != "time_limit" and run.seconds < within else limited
             self._keep(path, vars(dataclasses.replace(run, solution=None)))
         run = Run(**self._read(path))
         self._check(run)
@@ -98,9 +99,11 @@ class Ledger:
         return self._read(path)
 
     def _path(self, guidance: Guidance, *details: object) -> Path:
-        cuts = guidance.cuts.digest and f"removable {guidance.cuts.digest}"
+        cuts = guidance.cuts.digest and f"checked {guidance.cuts.digest}"
         parts = sorted(guidance.priorities.items()), cuts, guidance.root_separation
         rest = [] if guidance.tree_separation else ["no cuts in the tree"]
+        if guidance and guidance.fallback_seconds is not None:
+            rest.append(f"defaults after {guidance.fallback_seconds} s")
         key = json.dumps(
             [self.context, [*parts, *rest, *sorted(guidance.settings.items())], details]
         )

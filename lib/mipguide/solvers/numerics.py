@@ -18,16 +18,21 @@ EXTREME_SPREAD, EXTREME_SIZE = 1e13, 1e9
 """Past either, rounding errors reach the tolerances, and any other path may end elsewhere."""
 
 
+def spread(problem: Problem) -> float:
+    sizes = np.abs(problem.matrix.data)
+    return sizes.max(initial=1) / sizes.min(initial=1, where=sizes > ZERO)
+
+
+def is_extreme(problem: Problem) -> bool:
+    largest = np.abs(problem.matrix.data).max(initial=1)
+    return largest >= EXTREME_SIZE or spread(problem) >= EXTREME_SPREAD
+
+
 def safe_settings(settings: Mapping[str, Value], problem: Problem, solver: str) -> dict[str, Value]:
     """Those of the settings that cannot change this problem's answer."""
-    if not settings:
+    if not settings or is_extreme(problem):
         return {}
-    sizes = np.abs(problem.matrix.data)
-    largest = sizes.max(initial=1)
-    spread = largest / sizes.min(initial=1, where=sizes > ZERO)
-    if spread >= EXTREME_SPREAD or largest >= EXTREME_SIZE:
-        return {}
-    fragile = registry.entry(solver).fragile if spread > WIDE_SPREAD else frozenset()
+    fragile = registry.entry(solver).fragile if spread(problem) > WIDE_SPREAD else frozenset()
     return {name: value for name, value in settings.items() if (name, value) not in fragile}
 
 

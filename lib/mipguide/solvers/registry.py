@@ -2,6 +2,7 @@
 
 import importlib
 import pkgutil
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -93,6 +94,16 @@ def names(ability: Ability | None = None) -> list[str]:
 def meant_by(solver: str) -> list[str]:
     """The solvers that a fit may choose from."""
     return names("auto") if solver == AUTO else [solver]
+
+
+def owner(model: object) -> Entry:
+    """The solver whose live model this is. It imports none that the user has not."""
+    candidates = [entry(name) for name in names("settings")]
+    for own in candidates:
+        if sys.modules.get(own.package) and isinstance(model, own.module("live").MODEL):
+            return own
+    packages = ", ".join(own.package for own in candidates)
+    raise SolverError(f"{type(model)} is not a model of a solver that can be guided ({packages})")
 
 
 def entry(name: str) -> Entry:

@@ -2,28 +2,29 @@
 
 import dataclasses
 import math
+import os
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
 
 from mipguide.errors import InputError, SolverError
 from mipguide.goal import Goal
-from mipguide.guidance import Cuts, Guidance
-from mipguide.isolation import CrashError, cpu_seconds, isolated
-from mipguide.problem import Problem
-from mipguide.solvers import registry
-from mipguide.solvers.base import Limits, Run, Status
+from mipguide.guidance import Guidance
+from mipguide.isolation import CrashError, isolated
+from mipguide.problem import Floats, Problem
+from mipguide.solvers import checking, registry
+from mipguide.solvers.attempts import Answer, Attempts
+from mipguide.solvers.base import Limits, Run
+from mipguide.solvers.numerics import safe_settings
 
-# Ten times the solvers' own tolerances, which apply to their scaled and presolved models.
-FEASIBILITY_TOLERANCE = 1e-4
 GRACE = 30
 """Seconds past its limit, and a fifth of it, after which a solver counts as hung."""
 
 
 def solve(
     problem: Problem,
-    guidance: Guidance = Guidance(),  # noqa: B008 (immutable)
+    guidance: Guidance = Guidance(),
     limits: Limits = Limits(),  # noqa: B008
     seed: int = 0,
     solver: str = "scip",
@@ -31,51 +32,24 @@ def solve(
     goal: Goal = Goal(),
     profile: bool = False,
 ) -> Run:
-    """Solve to the goal, and check the solution against the problem's own rows.
+    """Solve to the goal, and check the answer against the problem's own rows.
 
-    Loading the rows is not timed; the rest is. With `statistics`, the run also records
-    where the solver branched, and with `profile` where its time went.
+    The first loading of the rows counts against the goal's time limit, but is not timed; the rest
+    is. With `statistics`, the run also records where the solver branched, and with `profile` where
+    its time went.
     """
     for name in (*guidance.priorities, *guidance.cuts.names):
         if name not in problem.position:
             raise SolverError(f"the guidance names '{name}', which is not a variable")
-    entry = registry.entry(solver)
-    _check_abilities(entry, guidance, statistics)
-    loaded, limits = problem, _sooner(limits, goal)
-    if not entry.can("cuts"):
-        loaded = with_cuts(problem, guidance.cuts)
-        guidance = dataclasses.replace(guidance, cuts=Cuts())
-    with entry.solver(loaded, limits, seed) as model:
-        model.pursue(goal)
-        profiler = model.profiler() if profile else dict
-        branching = model.record_branching() if statistics else None
-        started = goal.clock()
-        model.take(guidance)
-        status = model.optimise()
-        if status == "infeasible_or_unbounded":
-            status = _infeasible_or_unbounded(problem, limits, solver)
-        seconds = goal.clock() - started
-        has_optimum = status in ("optimal", "time_limit")
-        solution = model.solution() if has_optimum else None
-        bound = model.bound() if has_optimum else np.inf
-        fault = "the solver gave up" if status == "error" else ""
-        if solution is not None and problem.violation(solution) > FEASIBILITY_TOLERANCE:
-            status, solution, fault = "error", None, "its solution breaks the problem's rows"
-        return Run(
-            status=status,
-            objective=None if solution is None else problem.objective(solution),
-            bound=bound if abs(bound) < 1e20 else None,
-            nodes=model.nodes(),
-            seconds=seconds,
-            seed=seed,
-            solver=solver,
-            solver_version=model.version(),
-            solution=solution,
-            branching=branching,
-            fault=fault,
-            incumbents=[(when - started, objective) for when, objective in model.incumbents],
-            profile=profiler(),
-        )
+    check_abilities(registry.entry(solver), guidance, statistics, goal)
+    settings = safe_settings(guidance.settings, problem, solver)
+    guidance = dataclasses.replace(guidance, settings=settings)
+    attempts = Attempts(solver, goal, limits, seed, statistics, profile)
+    answer, fell_back = _with_fallback(attempts, problem, guidance)
+    answer = _checked(attempts, problem, answer)
+    if answer.status == "error":
+        answer, fell_back = _strictly(attempts, problem, answer), bool(guidance)
+    return attempts.run(problem, answer, fell_back)
 
 
 def solve_apart(
@@ -89,35 +63,38 @@ def solve_apart(
     profile: bool = False,
 ) -> Run:
     """`solve` in a process of its own. A crash, a hang or a lack of memory gives an `error` run."""
-    kind, limits = registry.entry(solver).solver, _sooner(limits, goal)
-    limit = math.inf if limits.seconds is None else limits.seconds
+    kind = registry.entry(solver).solver
+    limit = min(own for own in (limits.seconds, goal.time_limit, math.inf) if own is not None)
     loading = problem.matrix.nnz * 1e-5
     patience = 1.2 * limit + GRACE + loading if limit < 1e6 else None
-    started = cpu_seconds()
+    work = partial(solve, problem, guidance, limits, seed, solver, statistics, goal, profile)
+    started = goal.clock()
     try:
-        return isolated(
-            partial(solve, problem, guidance, limits, seed, solver, statistics, goal, profile),
-            patience,
-        )
+        return isolated(partial(_silently, work), patience)
     except InputError:
         raise
     except Exception as error:  # the solvers raise nothing more specific
         fault = f"the solver {error}" if isinstance(error, CrashError) else str(error)
-        seconds = cpu_seconds() - started
+        seconds = goal.clock() - started
         return Run("error", None, None, 0, seconds, seed, solver, kind.version(), fault=fault)
 
 
-def _sooner(limits: Limits, goal: Goal) -> Limits:
-    return Limits(min({limits.seconds, goal.time_limit} - {None}, default=None))  # type: ignore[type-var]
+def _silently(work: Callable[[], Run]) -> Run:
+    """Some solvers print banners and warnings whatever their log level. For a child process."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    return work()
 
 
-def _check_abilities(entry: registry.Entry, guidance: Guidance, statistics: bool) -> None:
+def check_abilities(
+    entry: registry.Entry, guidance: Guidance, statistics: bool, goal: Goal
+) -> None:
     entry.check(guidance.settings)
     limited = not (guidance.root_separation and guidance.tree_separation)
     needs: list[tuple[registry.Ability, bool, str]] = [
         ("priorities", bool(guidance.priorities), "take branching priorities"),
         ("separation", limited, "turn its cuts off"),
         ("branching", statistics, "report where it branches"),
+        ("threads", goal.threads > 1, "search on several threads"),
     ]
     for ability, needed, action in needs:
         if needed and not entry.can(ability):
@@ -125,26 +102,89 @@ def _check_abilities(entry: registry.Entry, guidance: Guidance, statistics: bool
             raise SolverError(f"{entry.title} cannot {action}; use {others}")
 
 
-def with_cuts(problem: Problem, cuts: Cuts) -> Problem:
-    if not cuts:
-        return problem
-    columns = np.array([problem.position[name] for name in cuts.names])[cuts.matrix.indices]
-    rows = csr_array((cuts.matrix.data, columns, cuts.matrix.indptr), (len(cuts), problem.columns))
-    return dataclasses.replace(
-        problem,
-        matrix=vstack([problem.matrix, rows], format="csr"),
-        row_lower=np.concatenate([problem.row_lower, np.full(len(cuts), -np.inf)]),
-        row_upper=np.concatenate([problem.row_upper, cuts.upper]),
-        row_names=problem.row_names
-        and (*problem.row_names, *map("_cut{}".format, range(len(cuts)))),
+def _with_fallback(attempts: Attempts, problem: Problem, guidance: Guidance) -> tuple[Answer, bool]:
+    """The answer, and whether the guidance ran out of its time and the defaults took over."""
+    seconds, limit = guidance.fallback_seconds, attempts.goal.time_limit
+    if not guidance or seconds is None or (limit is not None and limit < 2 * seconds):
+        # Under a short limit, the defaults would have less time than the guidance has had.
+        unlimited = dataclasses.replace(guidance, fallback_seconds=None)
+        return attempts.attempt(problem, unlimited), False
+    guided = attempts.attempt(problem, guidance)
+    if guided.status != "time_limit" or attempts.seconds < seconds or not attempts.left:
+        return guided, False
+    answer = attempts.attempt(problem, start=guided.solution)
+    return _best_of(problem, guided, answer), True
+
+
+def _best_of(problem: Problem, earlier: Answer, later: Answer) -> Answer:
+    """If the later attempt was cut short, the better solution and the better bound."""
+    if later.status != "time_limit":
+        return later
+    solutions = [own.solution for own in (later, earlier) if own.solution is not None]
+    bounds = [own.bound for own in (later, earlier) if own.bound is not None]
+    return Answer(
+        "time_limit",
+        min(solutions, key=lambda x: problem.sign * problem.objective(x), default=None),
+        max(bounds, key=lambda bound: problem.sign * bound, default=None),
     )
 
 
-def _infeasible_or_unbounded(problem: Problem, limits: Limits, solver: str) -> Status:
-    """Settle which it is: without an objective, a problem cannot be unbounded."""
-    if not problem.cost.any():
-        return "infeasible"
-    feasibility = dataclasses.replace(problem, cost=np.zeros(problem.columns))
-    outcomes: dict[Status, Status] = {"optimal": "unbounded", "infeasible": "infeasible"}
-    status = solve(feasibility, limits=limits, solver=solver).status
-    return outcomes.get(status, "infeasible_or_unbounded")
+def _checked(attempts: Attempts, problem: Problem, answer: Answer) -> Answer:
+    """The answer as it holds, or else an `error`, with a repaired solution if there is one."""
+    if answer.status in ("unbounded", "infeasible_or_unbounded"):
+        return _without_optimum(attempts, problem, answer)
+    if answer.solution is None:
+        lost = answer.status == "optimal"
+        return Answer("error", fault="the solver gave no solution") if lost else answer
+    x = checking.rounded(problem, answer.solution)
+    broken = checking.breach(problem, x)
+    solution = _repaired(attempts, problem, x) if broken else x
+    if answer.status == "time_limit":
+        return Answer("time_limit", solution, answer.bound)
+    if solution is not None:
+        objective = problem.objective(solution)
+        bound = checking.proven_bound(problem, objective, answer.bound, attempts.goal.gap)
+        if bound is not None:
+            return Answer("optimal", solution, bound)
+    fault = f"breaks {broken}" if broken else "is further from its bound than the gap allows"
+    return Answer("error", solution, fault=f"with its integers rounded, the solution {fault}")
+
+
+def _repaired(attempts: Attempts, problem: Problem, x: Floats) -> Floats | None:
+    """The best solution with the same integers."""
+    if problem.integer.all():
+        return None
+    if (values := attempts.linear(checking.continuous_part(problem, x)).solution) is None:
+        return None
+    x = x.copy()
+    x[~problem.integer] = values
+    x = checking.rounded(problem, x)
+    return None if checking.breach(problem, x) else x
+
+
+def _without_optimum(attempts: Attempts, problem: Problem, answer: Answer) -> Answer:
+    """A problem is unbounded if it has a solution and its relaxation has no optimum."""
+    if answer.status == "infeasible_or_unbounded":
+        if not problem.cost.any():
+            return Answer("infeasible")
+        feasibility = dataclasses.replace(problem, cost=np.zeros(problem.columns))
+        found = _checked(attempts, feasibility, attempts.attempt(feasibility))
+        if found.status != "optimal":
+            return answer if found.status == "time_limit" else found
+    relaxation = attempts.linear(checking.relaxed(problem))
+    if relaxation.status == "optimal":
+        return Answer("error", fault="the solver finds no optimum, though the problem has one")
+    return answer if relaxation.status in ("time_limit", "error") else Answer("unbounded")
+
+
+def _strictly(attempts: Attempts, problem: Problem, failed: Answer) -> Answer:
+    """Solve again, with no guidance and the tightest tolerances."""
+    answer = attempts.attempt(problem, start=failed.solution, strict=True)
+    answer = _best_of(problem, failed, _checked(attempts, problem, answer))
+    if answer.status == "error" or (answer.solution is None and failed.solution is not None):
+        return Answer("error", fault=failed.fault)
+    if answer.status == "optimal" and answer.bound is not None and failed.solution is not None:
+        known = problem.objective(failed.solution)
+        if problem.sign * (answer.bound - known) > checking.objective_noise(problem, known):
+            return Answer("error", fault=failed.fault)
+    return answer

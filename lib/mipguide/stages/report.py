@@ -21,7 +21,7 @@ from mipguide.stages.tabulate import read_labels, runs_of
 from mipguide.version import __version__
 from mipguide.writing import atomic, write_text
 
-PACKAGES = ["pyscipopt", "mip", "torch", "torch-geometric", "onnxruntime", "optuna", "smac"]
+PACKAGES = ["pyscipopt", "mip", "torch", "torch-geometric", "onnxruntime", "smac"]
 
 
 def report(config: Config, runs: Path, output: Path) -> None:

@@ -1,5 +1,6 @@
 """CBC's cut generators (Cgl), through python-mip: CyLP cannot hand their cuts back."""
 
+import dataclasses
 from itertools import pairwise
 
 import mip
@@ -19,6 +20,15 @@ SEPARATORS = [
     "TWO_MIR",
     "GOMORY",
 ]
+BOUND_TOLERANCE = 1e-4
+"""Above every solver's own, so that no integer that one of them would allow is rounded away."""
+
+
+def _with_whole_bounds(problem: Problem) -> Problem:
+    """The separators take an integer variable's distance from its bound to be an integer."""
+    lower = np.where(problem.integer, np.ceil(problem.lower - BOUND_TOLERANCE), problem.lower)
+    upper = np.where(problem.integer, np.floor(problem.upper + BOUND_TOLERANCE), problem.upper)
+    return dataclasses.replace(problem, lower=lower, upper=upper)
 
 
 class Separator:
@@ -29,6 +39,7 @@ class Separator:
         self._model = model = mip.Model(solver_name=mip.CBC)
         model.verbose = 0
         model.threads = 1
+        problem = _with_whole_bounds(problem)
         kinds = problem.kinds
         costs = (problem.sign * problem.cost).tolist()
         self._variables = [
@@ -52,7 +63,11 @@ class Separator:
         """Cuts that the last solution violates, as they come: unscaled and with repeats."""
         kinds = [mip.CutType[name] for name in SEPARATORS]
         values, columns, ends, upper = [], [], [0], []
-        for cut in self._model.generate_cuts(kinds, npass=round_number).cuts:
+        try:
+            cuts = self._model.generate_cuts(kinds, npass=round_number).cuts
+        except ValueError:  # python-mip cannot hand back a round with a two-sided cut
+            cuts = []
+        for cut in cuts:
             sign = -1 if cut.sense == ">" else 1
             values += [sign * value for value in cut.expr.values()]
             columns += [variable.idx for variable in cut.expr]

@@ -7,11 +7,12 @@ from cylp.cy import CyClpSimplex, CyCoinPackedMatrix
 
 from mipguide.goal import Goal
 from mipguide.problem import Floats, Problem
-from mipguide.solvers.base import Limits, Solver, Status
+from mipguide.solvers.base import STRICT_TOLERANCE, Limits, Solver, Status
 from mipguide.solvers.relaxation import Relaxation
 
 STATUS: dict[str, Status] = {
     "solution": "optimal",
+    "stopped on gap": "optimal",
     # CBC also calls some unbounded problems infeasible.
     "relaxation infeasible": "infeasible_or_unbounded",
     "problem proven infeasible": "infeasible_or_unbounded",
@@ -47,14 +48,23 @@ class Cbc(Solver):
             np.append(problem.row_upper, np.inf)[:rows],
         )
         lp.copyInIntegerInformation(problem.integer[self.order].astype(np.uint8))
+        lp.objectiveOffset = -problem.sign * problem.offset
         self.model = lp.getCbcModel()
         self.model.logLevel = 0
         self.model.numberThreads = 0
         if limits.seconds is not None:
-            self.model.maximumSeconds = limits.seconds
+            self.limit(limits.seconds)
+
+    def limit(self, seconds: float) -> None:
+        self.model.maximumSeconds = min(seconds, 1e12)
+
+    def tighten(self) -> None:
+        self.model.integerTolerance = STRICT_TOLERANCE
 
     def pursue(self, goal: Goal) -> None:
         self.goal, self.incumbents = goal, []
+        # CBC divides by the larger of objective and bound.
+        self.model.allowableFractionGap = goal.gap / (1 + goal.gap)
 
     def __exit__(self, *_: object) -> None:
         del self.model, self.lp
@@ -65,6 +75,8 @@ class Cbc(Solver):
 
     def optimise(self) -> Status:
         self.model.solve()
+        if self.model.status == "stopped on user event":  # CBC swallows Ctrl-C
+            raise KeyboardInterrupt
         return STATUS.get(self.model.status, "error")
 
     def solution(self) -> Floats | None:
@@ -80,7 +92,7 @@ class Cbc(Solver):
         return relaxation.point() if np.isfinite(relaxation.solve(whole)) else x
 
     def bound(self) -> float:
-        return self.problem.sign * self.model.bestPossibleObjValue + self.problem.offset
+        return self.problem.sign * self.model.bestPossibleObjValue
 
     def nodes(self) -> int:
         return self.model.nodeCount

@@ -10,35 +10,52 @@ from scipy.sparse import csr_array
 from mipguide.guidance import Value
 from mipguide.problem import Problem
 from mipguide.solvers.gurobi.solver import Gurobi, explained
+from mipguide.solvers.live import numbered, reaching_zero, with_infinities
+
+MODEL = gurobipy.Model
+USER_CUT = -1
+"""The attribute `Lazy` of a row that Gurobi need not enforce."""
 
 
 class Live(Gurobi):
-    """Its `problem` has the plain linear rows only, so it may be a relaxation of the model."""
+    """A `LiveModel`."""
 
     @explained()
     def __init__(self, model: gurobipy.Model) -> None:
         model.update()
-        self.model, self.x = model, gurobipy.MVar.fromlist(model.getVars())
+        variables = model.getVars()
+        self.model, self.x = model, gurobipy.MVar.fromlist(variables)
         rows = model.getConstrs()
-        senses, sides = (np.array(model.getAttr(name, rows)) for name in ("Sense", "RHS"))
-        kinds = self.x.VType
-        binary, may_be_zero = kinds == GRB.BINARY, np.isin(kinds, [GRB.SEMICONT, GRB.SEMIINT])
-        lower = np.where(may_be_zero, np.minimum(self.x.LB, 0), self.x.LB)
-        upper = np.where(may_be_zero, np.maximum(self.x.UB, 0), self.x.UB)
+        enforced = np.flatnonzero(np.array(model.getAttr("Lazy", rows)) != USER_CUT)
+        senses = np.array(model.getAttr("Sense", rows), dtype=str)[enforced]
+        sides = with_infinities(model.getAttr("RHS", rows))[enforced]
+        kinds = np.array(model.getAttr("VType", variables), dtype=str)
+        binary, semi = kinds == GRB.BINARY, np.isin(kinds, [GRB.SEMICONT, GRB.SEMIINT])
+        lower, upper = reaching_zero(with_infinities(self.x.LB), with_infinities(self.x.UB), semi)
         self.problem = Problem(
             cost=self.x.Obj,
-            matrix=csr_array(model.getA() if rows else (0, len(kinds)), dtype=float),
+            matrix=csr_array(model.getA() if rows else (0, len(kinds)), dtype=float)[enforced],
             row_lower=np.where(senses == "<", -np.inf, sides),
             row_upper=np.where(senses == ">", np.inf, sides),
             lower=np.where(binary, np.maximum(lower, 0), lower),
             upper=np.where(binary, np.minimum(upper, 1), upper),
             integer=np.isin(kinds, [GRB.BINARY, GRB.INTEGER, GRB.SEMIINT]),
-            names=tuple(map(str, range(len(kinds)))),  # theirs need not be unique
+            names=numbered(len(kinds)),
             maximise=model.ModelSense == GRB.MAXIMIZE,
         )
 
+    def time_limit(self) -> float:
+        return self.model.Params.TimeLimit
+
+    def why_no_cuts(self) -> str:
+        """Several objectives, or a pool of solutions, do no harm: cuts keep every solution."""
+        scenarios = self.model.NumScenarios
+        return "the model's scenarios may loosen the rows that they rest on" if scenarios else ""
+
     def configure(self, name: str, value: Value) -> None:
-        _, _, current, *_, default = self.model.getParamInfo(name)
+        if not (known := self.model.getParamInfo(name)):
+            return
+        _, _, current, *_, default = known
         if current == default:
             super().configure(name, value)
 

@@ -9,7 +9,8 @@ from mipguide.errors import SolverError
 from mipguide.goal import Goal
 from mipguide.guidance import Cuts, Value
 from mipguide.problem import Floats, Problem
-from mipguide.solvers.base import Limits, Solver, Status
+from mipguide.solvers.base import STRICT_TOLERANCE, Limits, Solver, Status
+from mipguide.solvers.gurobi.export import of_goal
 
 try:
     import gurobipy
@@ -23,7 +24,10 @@ STATUS: dict[int, Status] = {
     GRB.UNBOUNDED: "unbounded",
     GRB.INF_OR_UNBD: "infeasible_or_unbounded",
     GRB.TIME_LIMIT: "time_limit",
+    GRB.INTERRUPTED: "time_limit",  # at `stop_at`
 }
+MEMORY = "SoftMemLimit", "NodefileStart", "NodefileDir"
+"""With the licence, all that is taken from a gurobi.env in the working folder."""
 
 
 @contextmanager
@@ -31,6 +35,8 @@ def explained() -> Iterator[None]:
     try:
         yield
     except gurobipy.GurobiError as error:
+        if error.errno == GRB.Error.OUT_OF_MEMORY:
+            raise MemoryError from None
         cause = {
             GRB.Error.NO_LICENSE: "has no valid licence (missing or expired)",
             GRB.Error.SIZE_LIMIT_EXCEEDED: "has a licence that is too small for this model",
@@ -44,9 +50,12 @@ class Gurobi(Solver):
         self.problem = problem
         self.env = gurobipy.Env(params={"OutputFlag": 0})
         self.model = model = gurobipy.Model(env=self.env)
-        model.Params.Seed = seed
+        kept = {name: getattr(model.Params, name) for name in MEMORY}
+        model.resetParams()
+        for name, value in {"OutputFlag": 0, "Seed": seed, **kept}.items():
+            model.setParam(name, value)
         if limits.seconds is not None:
-            model.Params.TimeLimit = limits.seconds
+            self.limit(limits.seconds)
         kinds = problem.kinds
         self.x = model.addMVar(problem.columns, problem.lower, problem.upper, problem.cost, kinds)
         model.ModelSense = GRB.MAXIMIZE if problem.maximise else GRB.MINIMIZE
@@ -55,10 +64,20 @@ class Gurobi(Solver):
             model.addMConstr(matrix, self.x, sense, sides)
         model.update()
 
+    def limit(self, seconds: float) -> None:
+        self.model.Params.TimeLimit = seconds
+
+    def tighten(self) -> None:
+        self.model.Params.IntFeasTol = self.model.Params.FeasibilityTol = STRICT_TOLERANCE
+        self.model.Params.IntegralityFocus = 1
+
+    def start_from(self, x: Floats) -> None:
+        self.x.Start = x
+
     def pursue(self, goal: Goal) -> None:
         self.goal, self.incumbents = goal, []
-        self.model.Params.Threads = goal.threads
-        self.model.Params.MIPGap = goal.gap
+        for name, value in of_goal(goal).items():
+            self.model.setParam(name, value)
 
     def __exit__(self, *_: object) -> None:
         self.model.dispose()
@@ -85,9 +104,17 @@ class Gurobi(Solver):
 
     @explained()
     def optimise(self) -> Status:
-        self.model.optimize()
-        if self.model.Status == GRB.INTERRUPTED:
+        def watch(model: gurobipy.Model, where: int) -> None:
+            if where == GRB.Callback.MIPSOL:
+                self.incumbents.append((self.goal.clock(), model.cbGet(GRB.Callback.MIPSOL_OBJ)))
+            elif where != GRB.Callback.POLLING and self.goal.clock() >= self.stop_at:
+                model.terminate()
+
+        self.model.optimize(watch)
+        if self.model.Status == GRB.INTERRUPTED and self.goal.clock() < self.stop_at:
             raise KeyboardInterrupt
+        if self.model.Status == GRB.MEM_LIMIT:
+            raise MemoryError
         return STATUS.get(self.model.Status, "error")
 
     def solution(self) -> Floats | None:

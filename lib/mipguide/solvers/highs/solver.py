@@ -1,16 +1,20 @@
 """HiGHS, through highspy. It takes no priorities, and takes cuts only as rows."""
 
 from collections.abc import Callable
+from concurrent.futures import Future, wait
+from threading import Thread
 from typing import Any
 
 import highspy
 import numpy as np
 from highspy import HighsModelStatus
 
+from mipguide.errors import SolverError
 from mipguide.goal import Goal
 from mipguide.guidance import Value
 from mipguide.problem import Floats, Problem
-from mipguide.solvers.base import Limits, Profile, Solver, Status
+from mipguide.solvers.base import STRICT_TOLERANCE, Limits, Profile, Solver, Status
+from mipguide.solvers.highs.export import of_goal
 from mipguide.solvers.highs.profile import profile
 
 STATUS: dict[HighsModelStatus, Status] = {
@@ -20,6 +24,8 @@ STATUS: dict[HighsModelStatus, Status] = {
     HighsModelStatus.kUnboundedOrInfeasible: "infeasible_or_unbounded",
     HighsModelStatus.kTimeLimit: "time_limit",
 }
+GLANCE = 0.05
+"""Seconds between looks at the clock while HiGHS runs."""
 
 
 class Highs(Solver):
@@ -28,22 +34,37 @@ class Highs(Solver):
         self.model = model = highspy.Highs()
         model.silent()
         model.setOptionValue("random_seed", seed)
+        model.setOptionValue("threads", 1)
         if limits.seconds is not None:
-            model.setOptionValue("time_limit", float(limits.seconds))
+            self.limit(limits.seconds)
         matrix = problem.matrix
-        model.passModel(
+        status = model.passModel(
             *(problem.columns, problem.rows, matrix.nnz, int(highspy.MatrixFormat.kRowwise)),
             *(int(problem.sign), problem.offset, problem.cost, problem.lower, problem.upper),
             *(problem.row_lower, problem.row_upper, matrix.indptr, matrix.indices, matrix.data),
             problem.integer.astype(np.int32),
         )
+        if status == highspy.HighsStatus.kError:
+            raise SolverError(
+                "HiGHS takes no coefficient of 1e15 or more, and no side or bound that only "
+                "an infinite value meets; try scip"
+            )
+        self.running: Future[object] | None = None
+
+    def limit(self, seconds: float) -> None:
+        self.model.setOptionValue("time_limit", float(seconds))
+
+    def tighten(self) -> None:
+        for name in ("mip_feasibility_tolerance", "primal_feasibility_tolerance"):
+            self.model.setOptionValue(name, STRICT_TOLERANCE)
+
+    def start_from(self, x: Floats) -> None:
+        self.model.setSolution(len(x), np.arange(len(x), dtype=np.int32), x)
 
     def pursue(self, goal: Goal) -> None:
         self.goal, self.incumbents = goal, []
-        self.model.setOptionValue("mip_rel_gap", goal.gap)
-        self.model.setOptionValue("threads", goal.threads)
-        if goal.threads > 1:
-            self.model.setOptionValue("parallel", "on")
+        for name, value in of_goal(goal).items():
+            self.model.setOptionValue(name, value)
 
         def on_incumbent(event: Any) -> None:
             self.incumbents.append((goal.clock(), event.data_out.objective_function_value))
@@ -51,7 +72,8 @@ class Highs(Solver):
         self.model.cbMipImprovingSolution.subscribe(on_incumbent)
 
     def __exit__(self, *_: object) -> None:
-        self.model.clear()
+        if self.running is None or self.running.done():
+            self.model.clear()
 
     @staticmethod
     def version() -> str:
@@ -69,7 +91,33 @@ class Highs(Solver):
         return lambda: profile("".join(log))
 
     def optimise(self) -> Status:
-        self.model.run()
+        """On a new thread, which leaves this one free to see Ctrl-C.
+
+        HiGHS also keeps a pool of workers for each calling thread. An earlier solve's would be of
+        the wrong size, or gone since a fork.
+        """
+        self.running = running = Future()
+
+        def run() -> None:
+            try:
+                running.set_result(self.model.run())
+            except Exception as error:
+                running.set_exception(error)
+
+        thread = Thread(target=run, daemon=True)
+        thread.start()
+        try:
+            while not wait([running], GLANCE).done:
+                if self.goal.clock() >= self.stop_at:
+                    self.limit(0)  # it reads its limit as it goes; a callback would slow each node
+        except KeyboardInterrupt:
+            self.limit(0)
+            thread.join(1)
+            raise
+        thread.join()
+        running.result()
+        if self.model.getModelStatus() == HighsModelStatus.kMemoryLimit:
+            raise MemoryError
         return STATUS.get(self.model.getModelStatus(), "error")
 
     def solution(self) -> Floats | None:

@@ -39,7 +39,9 @@ def load(model: pyscipopt.Model, problem: Problem) -> list[pyscipopt.Variable]:
         return values.clip(-model.infinity(), model.infinity()).tolist()
 
     bounds = finite(problem.lower), finite(problem.upper)
-    variables = list(map(model.addVar, problem.names, problem.kinds, *bounds, problem.cost.tolist()))
+    variables = list(
+        map(model.addVar, problem.names, problem.kinds, *bounds, problem.cost.tolist())
+    )
     if problem.maximise:
         model.setMaximize()
     model.addObjoffset(problem.offset)
@@ -71,7 +73,11 @@ def add_rows(
     row, row_variables, row_values = ctypes.c_void_p(), ctypes.c_void_p(), ctypes.c_void_p()
     left, right, reference = ctypes.c_double(), ctypes.c_double(), ctypes.byref(row)
     rest = row_variables, row_values, left, right, *map(int, (ROW_FLAGS | flags).values())
-    create, add, release = LIBRARY.SCIPcreateConsLinear, LIBRARY.SCIPaddCons, LIBRARY.SCIPreleaseCons
+    create, add, release = (
+        LIBRARY.SCIPcreateConsLinear,
+        LIBRARY.SCIPaddCons,
+        LIBRARY.SCIPreleaseCons,
+    )
     for number, size, row_variables.value, row_values.value, lower, upper in zip(
         count(model.getNConss(transformed=False) + 1),
         np.diff(matrix.indptr).tolist(),

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from typing import ClassVar
 
 import numpy as np
 import pyscipopt
@@ -10,7 +9,7 @@ import pyscipopt
 from mipguide.goal import Goal
 from mipguide.guidance import Cuts, Value
 from mipguide.problem import Floats, Problem
-from mipguide.solvers.base import Branching, Limits, Profile, Solver, Status
+from mipguide.solvers.base import STRICT_TOLERANCE, Branching, Limits, Profile, Solver, Status
 from mipguide.solvers.scip import loading
 from mipguide.solvers.scip.profile import profile
 
@@ -25,22 +24,26 @@ STATUS: dict[str, Status] = {
 
 
 class Scip(Solver):
-    cut: ClassVar[dict[str, bool]] = {
-        "enforce": False,
-        "check": False,
-        "propagate": False,
-        "dynamic": True,
-        "removable": True,
-    }
-
     def __init__(self, problem: Problem, limits: Limits, seed: int) -> None:
         self.problem = problem
         self.model = model = pyscipopt.Model()
         model.hideOutput()
         model.setParam("randomization/randomseedshift", seed)
         if limits.seconds is not None:
-            model.setParam("limits/time", min(limits.seconds, model.infinity()))
+            self.limit(limits.seconds)
         self.variables = loading.load(model, problem)
+
+    def limit(self, seconds: float) -> None:
+        self.model.setParam("limits/time", min(seconds, self.model.infinity()))
+
+    def tighten(self) -> None:
+        self.model.setParam("numerics/feastol", STRICT_TOLERANCE)
+
+    def start_from(self, x: Floats) -> None:
+        solution = self.model.createSol()
+        for variable, value in zip(self.variables, x.tolist(), strict=True):
+            solution[variable] = value
+        self.model.addSol(solution)
 
     def pursue(self, goal: Goal) -> None:
         self.goal, self.incumbents = goal, []
@@ -70,14 +73,10 @@ class Scip(Solver):
             self.model.setParam(name, value)
 
     def add_cuts(self, cuts: Cuts) -> None:
-        """Into the root LP, as rows that SCIP may drop again and need never check."""
-        # This reduction in SCIP 10 counts unchecked rows among a variable's locks, and can then
-        # cut off the optimum.
-        self.model.setParam("constraints/linear/dualpresolving", False)
+        """As rows that may leave the LP. Unchecked ones mislead SCIP's dual reductions."""
         variables = [self.variables[self.problem.position[name]] for name in cuts.names]
-        loading.add_rows(
-            self.model, cuts.matrix, variables, [None] * len(cuts), cuts.upper.tolist(), **self.cut
-        )
+        sides = [None] * len(cuts), cuts.upper.tolist()
+        loading.add_rows(self.model, cuts.matrix, variables, *sides, dynamic=True, removable=True)
 
     def limit_separation(self, root: bool, tree: bool) -> None:
         self.model.setParam("separating/maxroundsroot", -1 if root else 0)
@@ -100,8 +99,20 @@ class Scip(Solver):
         return lambda: profile(self.model)
 
     def optimise(self) -> Status:
-        self.model.optimize()
-        status = self.model.getStatus()
+        model, limit = self.model, self.model.getParam("limits/time")
+        # SCIP's limit is in wall time, so on a busy machine it takes several calls to `stop_at`.
+        while True:
+            pause = model.getSolvingTime() + max(self.stop_at - self.goal.clock(), 0) + 0.01
+            self.limit(min(limit, pause))
+            try:
+                model.optimize()
+            except MemoryError:
+                raise
+            except Exception:  # such as an LP that it cannot solve; there is nothing more specific
+                return "error"
+            status = model.getStatus()
+            if status != "timelimit" or limit <= pause or self.goal.clock() >= self.stop_at:
+                break
         if status == "userinterrupt":  # SCIP swallows Ctrl-C
             raise KeyboardInterrupt
         return STATUS.get(status, "error")

@@ -1,0 +1,159 @@
+"""The calls of a solver that make up one solve, under one time limit and one clock."""
+
+import dataclasses
+import math
+import time
+
+import numpy as np
+from scipy.sparse import csr_array, vstack
+
+from mipguide.errors import SolverError
+from mipguide.goal import Goal
+from mipguide.guidance import Cuts, Guidance
+from mipguide.isolation import OutOfTimeError, alarm
+from mipguide.problem import Floats, Problem
+from mipguide.solvers import registry
+from mipguide.solvers.base import Branching, Incumbents, Limits, Profile, Run, Status
+from mipguide.solvers.checking import objective_noise
+from mipguide.solvers.numerics import is_extreme, with_rows_near_one, with_small_terms_kept
+
+LP_SOLVER = "highs"
+"""For the LPs that check an answer. It is always installed, and its tolerances are absolute."""
+LP_SECONDS = 0.5
+"""What such an LP may take past the time limit, since a solution would be lost without it."""
+
+
+@dataclasses.dataclass(frozen=True)
+class Answer:
+    """What a solver says of a problem."""
+
+    status: Status
+    solution: Floats | None = None
+    bound: float | None = None
+    fault: str = ""
+
+
+class Attempts:
+    """Its clock and its `limits` start once the first attempt has loaded its rows."""
+
+    def __init__(
+        self, solver: str, goal: Goal, limits: Limits, seed: int, statistics: bool, profile: bool
+    ) -> None:
+        self.entry, self.goal, self.limits, self.seed = registry.entry(solver), goal, limits, seed
+        self.statistics, self.profiled = statistics, profile
+        self.deadline = time.monotonic() + _or_forever(goal.time_limit)
+        self.started: float | None = None
+        self.seconds, self.nodes = 0.0, 0
+        self.incumbents: Incumbents = []
+        self.branching: Branching | None = None
+        self.profile: Profile = {}
+
+    @property
+    def left(self) -> float:
+        return max(self.deadline - time.monotonic(), 0)
+
+    def attempt(
+        self,
+        problem: Problem,
+        guidance: Guidance = Guidance(),
+        start: Floats | None = None,
+        strict: bool = False,
+    ) -> Answer:
+        """Its status is also `time_limit` if it stops at the guidance's `fallback_seconds`."""
+        if not self.left:
+            return Answer("time_limit")
+        if not self.entry.can("cuts"):
+            problem = with_cuts(problem, guidance.cuts)
+            guidance = dataclasses.replace(guidance, cuts=Cuts())
+        if strict or is_extreme(problem):
+            problem = with_rows_near_one(problem)
+        problem = with_small_terms_kept(problem)
+        kind = self.entry.solver
+        try:
+            with alarm(self.left):
+                model = kind(problem, Limits(), self.seed)
+        except OutOfTimeError:
+            return Answer("time_limit")
+        with model:
+            model.pursue(self.goal)
+            first = self.started is None
+            profiler = model.profiler() if first and self.profiled else dict
+            if first and self.statistics:
+                self.branching = model.record_branching()
+            if self.started is None:
+                self.started = self.goal.clock()
+                capped = time.monotonic() + _or_forever(self.limits.seconds)
+                self.deadline = min(self.deadline, capped)
+            model.take(guidance)
+            if strict:
+                model.tighten()
+            if start is not None:
+                model.start_from(start)
+            model.stop_at = self.started + _or_forever(guidance.fallback_seconds)
+            model.limit(self.left)
+            status = model.optimise()
+            self.seconds = self.goal.clock() - self.started
+            self.nodes += model.nodes()
+            self.incumbents += [(when - self.started, value) for when, value in model.incumbents]
+            self.profile |= profiler()
+            if status not in ("optimal", "time_limit"):
+                return Answer(status, fault="the solver gave up" if status == "error" else "")
+            bound = model.bound()
+            return Answer(status, model.solution(), bound if abs(bound) < 1e20 else None)
+
+    def linear(self, problem: Problem) -> Answer:
+        """Solve an LP on the side."""
+        limits = Limits(max(self.left, LP_SECONDS))
+        scaled = with_small_terms_kept(with_rows_near_one(problem))
+        try:
+            with registry.entry(LP_SOLVER).solver(scaled, limits, 0) as model:
+                answer = Answer(model.optimise(), model.solution())
+        except SolverError:  # which would name a solver that the user did not choose
+            answer = Answer("error")
+        if self.started is not None:
+            self.seconds = self.goal.clock() - self.started
+        return answer
+
+    def run(self, problem: Problem, answer: Answer, fell_back: bool) -> Run:
+        objective = None if answer.solution is None else problem.objective(answer.solution)
+        return Run(
+            *(answer.status, objective, answer.bound, self.nodes, self.seconds, self.seed),
+            *(self.entry.name, self.entry.solver.version()),
+            fault=answer.fault,
+            solution=answer.solution,
+            branching=self.branching,
+            incumbents=[] if objective is None else self._leading_to(problem, objective),
+            profile=self.profile,
+            fell_back=fell_back,
+        )
+
+    def _leading_to(self, problem: Problem, objective: float) -> Incumbents:
+        """The improving incumbents, without those that were too good to be true."""
+        noise = objective_noise(problem, objective)
+        improving: Incumbents = []
+        for when, value in self.incumbents:
+            if abs(value - objective) <= noise:
+                return [*improving, (when, objective)]
+            last = problem.sign * improving[-1][1] if improving else math.inf
+            if problem.sign * objective < problem.sign * value < last:
+                improving.append((when, value))
+        return [*improving, (self.seconds, objective)]
+
+
+def with_cuts(problem: Problem, cuts: Cuts) -> Problem:
+    if not cuts:
+        return problem
+    columns = np.array([problem.position[name] for name in cuts.names])[cuts.matrix.indices]
+    rows = csr_array((cuts.matrix.data, columns, cuts.matrix.indptr), (len(cuts), problem.columns))
+    return dataclasses.replace(
+        problem,
+        matrix=vstack([problem.matrix, rows], format="csr"),
+        row_lower=np.concatenate([problem.row_lower, np.full(len(cuts), -np.inf)]),
+        row_upper=np.concatenate([problem.row_upper, cuts.upper]),
+        row_names=problem.row_names
+        and (*problem.row_names, *map("_cut{}".format, range(len(cuts)))),
+    )
+
+
+def _or_forever(seconds: float | None) -> float:
+    return math.inf if seconds is None else seconds
