@@ -58,6 +58,8 @@ class Guidance:
     """The same, below the root."""
     settings: Mapping[str, Value] = field(default_factory=dict)
     """The solver's own parameters, among those in its `Space`."""
+    dive: bool = False
+    """Whether to start from a quick solution near the root LP's."""
     fallback_seconds: float | None = None
     """After this long by the goal's clock, the solve goes on with the solver's defaults."""
 

@@ -2,6 +2,7 @@
 
 import gurobipy
 import highspy
+import numpy as np
 import pytest
 
 from helpers import brute_force
@@ -64,3 +65,19 @@ def test_a_tiny_coefficient_is_exported(tmp_path):
     (file := tmp_path / "tiny.lp").write_text("max\n x\nst\n 5e-10 x <= 1\nend\n")
     export(tmp_path, file, "scip")
     assert read_problem(tmp_path / "tiny.guided.mps").matrix.data.tolist() == [5e-10]
+
+
+def test_each_solver_reads_an_exported_start(tmp_path, file, gurobi_env):
+    export(tmp_path, file, "highs", dive=True)
+    path = tmp_path / "today.guided.sol"
+    expected = [float(line.split()[1]) for line in path.read_text().splitlines()[1:]]
+    assert sum(expected) > 0 and PROBLEM.violation(np.array(expected)) < 1e-9
+    highs, scip, gurobi = highs_model(file), scip_model(file), gurobipy.read(str(file), gurobi_env)
+    highs.readSolution(str(path), 0)
+    solution = scip.readSolFile(str(path))
+    gurobi.read(str(path))
+    gurobi.update()
+    assert highs.getSolution().col_value == gurobi.getAttr("Start") == expected
+    assert {x.name: solution[x] for x in scip.getVars()} == dict(
+        zip(PROBLEM.names, expected, strict=True)
+    )

@@ -40,7 +40,7 @@ def test_format_1_opens(tmp_path):
     guidance = policy.guide(Case(PROBLEM))
     assert sorted(guidance.priorities.values()) == [1, 1, 2]
     assert guidance.settings == FORMAT_1["settings"]
-    assert "paid for itself after 51 solves" in policy.verdict()[-1]
+    assert "paid for itself after 51 solves" in policy.verdict()[1]
 
 
 @pytest.mark.parametrize("family", ["gisp", "sc", "ca", "mis"])

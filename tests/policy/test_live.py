@@ -8,7 +8,7 @@ import pyscipopt
 import pytest
 
 from helpers import brute_force, feasible_points, make_problem
-from mipguide import InputError
+from mipguide import InputError, Policy
 from mipguide.case import Case
 from mipguide.goal import Goal
 from mipguide.policy.parts import Priorities
@@ -160,3 +160,26 @@ def test_gurobis_scenarios_get_no_cuts(file, gurobi_env):
     model.optimize()
     looser = dataclasses.replace(PROBLEM, row_upper=1.5 * PROBLEM.row_upper)
     assert model.ScenNObjVal == pytest.approx(brute_force(looser))
+
+
+def test_a_dive_gives_a_start_unless_the_user_has_one(file, gurobi_env):
+    def applied(solver, model):
+        assert Policy(solver=solver, solver_version="1", dive=True).apply(model)
+        return model
+
+    scip = applied("scip", scip_model(file))
+    gurobi = applied("gurobi", gurobipy.read(str(file), gurobi_env))
+    gurobi.update()
+    starts = [
+        applied("highs", highs_model(file)).getSolution().col_value,
+        gurobi.getAttr("Start"),
+        [scip.getSols()[0][x] for x in sorted(scip.getVars(), key=lambda x: int(x.name[1:]))],
+    ]
+    assert all(sum(x) > 0 and PROBLEM.violation(np.array(x)) < 1e-9 for x in starts)
+
+    highs, gurobi = highs_model(file), gurobipy.read(str(file), gurobi_env)
+    highs.setSolution(13, np.arange(13, dtype=np.int32), np.zeros(13))
+    gurobi.setAttr("Start", gurobi.getVars(), [0] * 13)
+    assert not any(applied("highs", highs).getSolution().col_value)
+    applied("gurobi", gurobi).update()
+    assert not any(gurobi.getAttr("Start"))

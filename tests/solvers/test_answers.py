@@ -106,7 +106,7 @@ def test_nor_that_of_a_reported_model():
 
 def test_added_cuts_are_safe_under_scips_dual_reductions():
     for seed in range(40):
-        problem = knapsacks(seed, columns=7, rows=3, upper=2, cover=seed % 2)
+        problem = knapsacks(seed, columns=6, rows=3, upper=3, cover=seed % 2)
         run = solve(problem, Guidance(cuts=Case(problem).pool.cuts), seed=seed)
         assert run.objective == pytest.approx(brute_force(problem))
 

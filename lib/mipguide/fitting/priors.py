@@ -4,7 +4,6 @@ from statistics import fmean
 from typing import NamedTuple
 
 from mipguide.fitting.state import Fit
-from mipguide.fitting.trial import LEARNED
 from mipguide.solvers import registry
 from mipguide.solvers.space import DEFAULT
 
@@ -23,7 +22,7 @@ class Prior(NamedTuple):
 
 UNKNOWN = Prior(0.02, 0.14)
 """Solvers' defaults are good, so a blind change more often hurts."""
-OF_LEARNED = {"priorities": Prior(0, 0.3), "cuts": Prior(0.1, 0.2)}
+OUTSIDE_THE_SOLVER = {"priorities": Prior(0, 0.3), "cuts": Prior(0.1, 0.2), "dive": Prior(0.1, 0.5)}
 
 
 def priors(fit: Fit) -> dict[Option, Prior]:
@@ -38,8 +37,8 @@ def priors(fit: Fit) -> dict[Option, Prior]:
             for option in options:
                 if option == DEFAULT:
                     continue
-                if knob in LEARNED:
-                    prior = OF_LEARNED[knob]
+                if knob in OUTSIDE_THE_SOLVER:
+                    prior = OUTSIDE_THE_SOLVER[knob]
                 elif seen:
                     share, paid = (fmean(part) for part in zip(*seen[-PROFILES:], strict=True))
                     prior = (_more if option in stronger else _less)(share, paid)

@@ -14,7 +14,7 @@ from mipguide.fitting import gate, schedule
 from mipguide.fitting.hardness import too_hard
 from mipguide.fitting.proposals import Standings
 from mipguide.fitting.state import Fit
-from mipguide.fitting.trial import Candidate, Timing, Trial
+from mipguide.fitting.trial import DIVE, Candidate, Timing, Trial
 from mipguide.fitting.workers import Job
 from mipguide.solvers import registry
 
@@ -29,6 +29,8 @@ UNKNOWN_MARGIN = 0.8
 """More on a new instance, which shrinks with each solve of it."""
 TOO_SLOW = 4
 """An instance that takes this many times the median is left out, as it would eat the budget."""
+DIVING_PRESET = "proof"
+"""Screened with the dive, which takes the place of the solver's own search for solutions."""
 REFIT_GROWTH = 1.025
 """The surrogate is fitted again when the solves have grown by this factor."""
 
@@ -48,13 +50,13 @@ class Search:
             self._count(timing.trial, timing.seconds)
         self._end = (1 - schedule.LEAST_GATE) * fit.budget
 
-        # Each default on a few instances, and each preset on one.
+        # Each default on a few instances, and the dive and each preset on one.
         defaults = [Candidate(solver) for solver in fit.versions]
-        self._screened = defaults * FIRST_INSTANCES + [
-            default.changed(preset)
-            for default in defaults
-            for preset in registry.entry(default.solver).space.presets.values()
-        ]
+        self._screened = defaults * FIRST_INSTANCES
+        for default in defaults:
+            presets = registry.entry(default.solver).space.presets
+            diving = presets.get(DIVING_PRESET, {}) | DIVE
+            self._screened += map(default.changed, [diving, *presets.values()])
 
     @property
     def standings(self) -> Standings:

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ValidationError
 
 from mipguide.errors import InputError
 from mipguide.fitting import schedule
-from mipguide.fitting.trial import Candidate, Timing
+from mipguide.fitting.trial import DIVE, Candidate, Timing
 from mipguide.goal import Goal
 from mipguide.policy import Policy
 from mipguide.policy.family import Summary
@@ -95,13 +95,14 @@ class Fit(BaseModel):
         return f"the machine is busy, and a solve gets only {self.cpu_share:.0%} of a core"
 
     def options(self, solver: str) -> dict[str, list[str]]:
-        """For each knob, with those that were learned."""
+        """For each knob, with the dive and those that were learned."""
         entry = registry.entry(solver)
-        learned = {
+        further = {
+            **{knob: [option] for knob, option in DIVE.items()},
             "priorities": list(self.priorities) if entry.can("priorities") else [],
             "cuts": list(self.cuts) if entry.can("cuts") else [],
         }
-        return entry.space.options | {k: [DEFAULT, *names] for k, names in learned.items() if names}
+        return entry.space.options | {k: [DEFAULT, *names] for k, names in further.items() if names}
 
     def policy(self, candidate: Candidate) -> Policy:
         choices = candidate.choices
@@ -110,6 +111,7 @@ class Fit(BaseModel):
             solver_version=self.versions[candidate.solver],
             goal=self.goal,
             settings=registry.entry(candidate.solver).space.settings(choices),
+            dive=DIVE.items() <= choices.items(),
         ).model_copy(
             update={
                 "priorities": self.priorities.get(choices.get("priorities", "")),

@@ -9,6 +9,8 @@ from mipguide.solvers.space import DEFAULT, Choices
 
 LEARNED: tuple[Literal["priorities", "cuts"], ...] = "priorities", "cuts"
 """The knobs whose options are learned by the fit, beside those of the solver's space."""
+DIVE = {"dive": "on"}
+"""The one change that is open to every solver."""
 
 
 class Candidate(NamedTuple):

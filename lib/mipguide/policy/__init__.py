@@ -15,9 +15,10 @@ from mipguide.policy import file
 from mipguide.policy.family import Summary
 from mipguide.policy.gain import Gain
 from mipguide.policy.parts import AddedCuts, Priorities
-from mipguide.problem import Problem
+from mipguide.problem import Floats, Problem
 from mipguide.settings import Settings, unknown
 from mipguide.solvers import registry
+from mipguide.solvers.diving import dive_apart
 from mipguide.solvers.live import LiveModel
 from mipguide.solvers.numerics import safe_settings
 
@@ -51,6 +52,8 @@ class Policy(Settings):
     """False if it comes from format 1, whose exports leave the gap and threads to the user."""
     family: Summary = Summary()
     settings: dict[str, Value] = {}  # noqa: RUF012
+    dive: bool = False
+    """Needs no learning, so it counts among the settings."""
     priorities: Priorities | None = None
     cuts: AddedCuts | None = None
     gain: Gain | None = None
@@ -94,10 +97,13 @@ class Policy(Settings):
 
     @property
     def parts(self) -> list[Part]:
-        return [part for part in PARTS if getattr(self, part)]
+        return [part for part in PARTS if getattr(self, part) or (part == "settings" and self.dive)]
 
     def without(self, parts: Iterable[Part]) -> Self:
-        return self.model_copy(update={part: {} if part == "settings" else None for part in parts})
+        update: dict[str, object] = dict.fromkeys(parts)
+        if "settings" in update:
+            update |= {"settings": {}, "dive": False}
+        return self.model_copy(update=update)
 
     def preload(self) -> None:
         models = [part.model for part in (self.priorities, self.cuts) if part]
@@ -115,15 +121,22 @@ class Policy(Settings):
         """What can be worked out in the time that it is worth, and why anything is left out."""
         if reason := self.declines(problem):
             return Guidance(), reason
+        self.preload()
+        guidance = self.guidance(case := Case(problem, seconds=self._worth(time_limit)))
+        return guidance, case.skipped or ("" if guidance else NOTHING_APPLIES)
+
+    def start(self, problem: Problem, time_limit: float | None = None) -> Floats | None:
+        """The dive's solution, for a solver that the user runs."""
+        return dive_apart(problem, self.goal, self._worth(time_limit))
+
+    def _worth(self, time_limit: float | None) -> float:
+        """The wall seconds that guidance may take."""
         seconds = UNMEASURED_SECONDS
         if gain := self.gain:  # in training, it was a part of `gain.seconds`
             seconds = max(FEWEST_SECONDS, 2 * gain.seconds, gain.default_seconds / 2)
         if time_limit is not None:
             seconds = min(seconds, SHARE_OF_LIMIT * time_limit)
-        self.preload()
-        case = Case(problem, seconds=min(seconds, 1e6))  # the system cannot wait much longer
-        guidance = self.guidance(case)
-        return guidance, case.skipped or ("" if guidance else NOTHING_APPLIES)
+        return min(seconds, 1e6)  # the system cannot wait much longer
 
     def guide(self, case: Case) -> Guidance:
         return Guidance() if self.declines(case.problem) else self.guidance(case)
@@ -136,6 +149,7 @@ class Policy(Settings):
             else {},
             cuts=case.in_time("cuts", self.cuts.of, Cuts()) if self.cuts else Cuts(),
             settings=safe_settings(self.settings, case.problem, self.solver),
+            dive=self.dive,
             fallback_seconds=self.gain.fallback_seconds if self.gain else None,
         )
 
@@ -162,6 +176,8 @@ class Policy(Settings):
             return False, f"the policy only adds cuts, and {no_cuts}"
         guidance, reason = policy.guide_in_time(live.problem, live.time_limit())
         live.take(guidance)
+        if guidance.dive and (x := self.start(live.problem, live.time_limit())) is not None:
+            live.start_from(x)
         skipped = f"cuts skipped: {no_cuts}" if cuts and self.cuts and no_cuts else ""
         return bool(guidance), "; ".join(filter(None, [reason, skipped]))
 

@@ -8,6 +8,7 @@ from mipguide.solvers import registry
 from mipguide.solvers.attempts import with_cuts
 from mipguide.solvers.files import EXTENSION, read_problem, write_problem, written_names
 from mipguide.solvers.parameter_file import ParameterFile
+from mipguide.solvers.solutions import set_aside, write_solution
 from mipguide.writing import write_text
 
 
@@ -37,6 +38,15 @@ def export(file: Path, policy: Policy, folder: Path) -> Iterator[str]:
         if guidance.priorities and parameters.priorities_note:
             notes.append(parameters.priorities_note)
         yield f"{path}: {'. '.join(notes)}"
+
+    if policy.dive:
+        path = Path(f"{stem}.sol")
+        if guidance.dive and (x := policy.start(problem)) is not None:
+            write_solution(problem.objective(x), dict(zip(columns, x.tolist(), strict=True)), path)
+            yield f"{path}: a solution to start from"
+        else:
+            set_aside(path)
+            yield f"{path}: not written, since the dive found no solution"
 
     path = Path(f"{stem}.mps")
     write_problem(model, path)

@@ -18,7 +18,7 @@ from mipguide.solvers.checking import objective_noise
 from mipguide.solvers.numerics import is_extreme, with_rows_near_one, with_small_terms_kept
 
 LP_SOLVER = "highs"
-"""For the LPs that check an answer. It is always installed, and its tolerances are absolute."""
+"""For dives, and LPs that check an answer: it is always installed, with absolute tolerances."""
 LP_SECONDS = 0.5
 """What such an LP may take past the time limit, since a solution would be lost without it."""
 
@@ -34,10 +34,16 @@ class Answer:
 
 
 class Attempts:
-    """Its clock and its `limits` start once the first attempt has loaded its rows."""
+    """Its clock and its `limits` start at `begin`, or once an attempt has loaded its rows."""
 
     def __init__(
-        self, solver: str, goal: Goal, limits: Limits, seed: int, statistics: bool, profile: bool
+        self,
+        solver: str,
+        goal: Goal,
+        limits: Limits,
+        seed: int,
+        statistics: bool = False,
+        profile: bool = False,
     ) -> None:
         self.entry, self.goal, self.limits, self.seed = registry.entry(solver), goal, limits, seed
         self.statistics, self.profiled = statistics, profile
@@ -52,14 +58,29 @@ class Attempts:
     def left(self) -> float:
         return max(self.deadline - time.monotonic(), 0)
 
+    def begin(self) -> float:
+        """Gives the reading of the clock at the start."""
+        if self.started is None:
+            self.started = self.goal.clock()
+            capped = time.monotonic() + _or_forever(self.limits.seconds)
+            self.deadline = min(self.deadline, capped)
+        return self.started
+
+    def note(self, problem: Problem, found: Floats | None) -> None:
+        """Count the time of work on the side, and the solution that it found."""
+        self.seconds = self.goal.clock() - self.begin()
+        if found is not None:
+            self.incumbents.append((self.seconds, problem.objective(found)))
+
     def attempt(
         self,
         problem: Problem,
         guidance: Guidance = Guidance(),
         start: Floats | None = None,
         strict: bool = False,
+        target: float | None = None,
     ) -> Answer:
-        """Its status is also `time_limit` if it stops at the guidance's `fallback_seconds`."""
+        """Its status is also `time_limit` if it stops at `fallback_seconds`, or at the `target`."""
         if not self.left:
             return Answer("time_limit")
         if not self.entry.can("cuts"):
@@ -76,25 +97,23 @@ class Attempts:
             return Answer("time_limit")
         with model:
             model.pursue(self.goal)
-            first = self.started is None
-            profiler = model.profiler() if first and self.profiled else dict
-            if first and self.statistics:
+            profiler = model.profiler() if self.profiled and not self.profile else dict
+            if self.statistics and self.branching is None:
                 self.branching = model.record_branching()
-            if self.started is None:
-                self.started = self.goal.clock()
-                capped = time.monotonic() + _or_forever(self.limits.seconds)
-                self.deadline = min(self.deadline, capped)
+            started = self.begin()
             model.take(guidance)
             if strict:
                 model.tighten()
             if start is not None:
                 model.start_from(start)
-            model.stop_at = self.started + _or_forever(guidance.fallback_seconds)
+            if target is not None:
+                model.settle_for(target)
+            model.stop_at = started + _or_forever(guidance.fallback_seconds)
             model.limit(self.left)
             status = model.optimise()
-            self.seconds = self.goal.clock() - self.started
+            self.note(problem, None)
             self.nodes += model.nodes()
-            self.incumbents += [(when - self.started, value) for when, value in model.incumbents]
+            self.incumbents += [(when - started, value) for when, value in model.incumbents]
             self.profile |= profiler()
             if status not in ("optimal", "time_limit"):
                 return Answer(status, fault="the solver gave up" if status == "error" else "")
@@ -110,8 +129,7 @@ class Attempts:
                 answer = Answer(model.optimise(), model.solution())
         except SolverError:  # which would name a solver that the user did not choose
             answer = Answer("error")
-        if self.started is not None:
-            self.seconds = self.goal.clock() - self.started
+        self.note(problem, None)
         return answer
 
     def run(self, problem: Problem, answer: Answer, fell_back: bool) -> Run:

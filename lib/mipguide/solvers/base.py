@@ -87,6 +87,9 @@ class Solver(AbstractContextManager["Solver"], ABC):
     def start_from(self, x: Floats) -> None:
         """Offer a solution, which a solver may pass over."""
 
+    def settle_for(self, objective: float) -> None:
+        """Allow a stop, as if at the time limit, at a solution that is at least this good."""
+
     @abstractmethod
     def pursue(self, goal: Goal) -> None:
         """Take the goal's gap and threads, and record the incumbents."""

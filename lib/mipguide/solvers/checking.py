@@ -48,9 +48,13 @@ def continuous_part(problem: Problem, x: Floats) -> Problem:
     matrix = problem.matrix[:, free]
     rows = np.diff(matrix.indptr) > 0
     return Problem(
-        *(problem.cost[free], matrix[rows]),
-        *((problem.row_lower - fixed)[rows], (problem.row_upper - fixed)[rows]),
-        *(problem.lower[free], problem.upper[free], problem.integer[free]),
+        cost=problem.cost[free],
+        matrix=matrix[rows],
+        row_lower=(problem.row_lower - fixed)[rows],
+        row_upper=(problem.row_upper - fixed)[rows],
+        lower=problem.lower[free],
+        upper=problem.upper[free],
+        integer=problem.integer[free],
         names=tuple(name for name, kept in zip(problem.names, free, strict=True) if kept),
         maximise=problem.maximise,
     )

@@ -102,6 +102,7 @@ class Ledger:
         cuts = guidance.cuts.digest and f"checked {guidance.cuts.digest}"
         parts = sorted(guidance.priorities.items()), cuts, guidance.root_separation
         rest = [] if guidance.tree_separation else ["no cuts in the tree"]
+        rest += ["dive"] * guidance.dive
         if guidance and guidance.fallback_seconds is not None:
             rest.append(f"defaults after {guidance.fallback_seconds} s")
         key = json.dumps(

@@ -23,6 +23,9 @@ class LiveModel(Protocol):
     def why_no_cuts(self) -> str:
         """Why cuts of `problem` might be wrong for the model, or ""."""
 
+    def start_from(self, x: Floats) -> None:
+        """Offer a solution, but never in place of the user's own."""
+
     def take(self, guidance: Guidance) -> None: ...
 
 

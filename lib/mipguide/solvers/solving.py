@@ -16,10 +16,13 @@ from mipguide.problem import Floats, Problem
 from mipguide.solvers import checking, registry
 from mipguide.solvers.attempts import Answer, Attempts
 from mipguide.solvers.base import Limits, Run
+from mipguide.solvers.diving import dive
 from mipguide.solvers.numerics import safe_settings
 
 GRACE = 30
 """Seconds past its limit, and a fifth of it, after which a solver counts as hung."""
+DIVE_SHARE = 0.5
+"""The most of a time limit that a dive may take."""
 
 
 def solve(
@@ -45,7 +48,9 @@ def solve(
     settings = safe_settings(guidance.settings, problem, solver)
     guidance = dataclasses.replace(guidance, settings=settings)
     attempts = Attempts(solver, goal, limits, seed, statistics, profile)
-    answer, fell_back = _with_fallback(attempts, problem, guidance)
+    answer, fell_back = _dived(attempts, problem, guidance), False
+    if answer.status != "optimal":
+        answer, fell_back = _with_fallback(attempts, problem, guidance, answer)
     answer = _checked(attempts, problem, answer)
     if answer.status == "error":
         answer, fell_back = _strictly(attempts, problem, answer), bool(guidance)
@@ -102,18 +107,28 @@ def check_abilities(
             raise SolverError(f"{entry.title} cannot {action}; use {others}")
 
 
-def _with_fallback(attempts: Attempts, problem: Problem, guidance: Guidance) -> tuple[Answer, bool]:
+def _dived(attempts: Attempts, problem: Problem, guidance: Guidance) -> Answer:
+    """What is known before the solver starts."""
+    if not guidance.dive:
+        return Answer("time_limit")
+    attempts.begin()
+    answer = dive(problem, attempts.goal, DIVE_SHARE * attempts.left, attempts.seed)
+    attempts.note(problem, answer.solution)
+    return answer
+
+
+def _with_fallback(
+    attempts: Attempts, problem: Problem, guidance: Guidance, known: Answer
+) -> tuple[Answer, bool]:
     """The answer, and whether the guidance ran out of its time and the defaults took over."""
-    seconds, limit = guidance.fallback_seconds, attempts.goal.time_limit
-    if not guidance or seconds is None or (limit is not None and limit < 2 * seconds):
-        # Under a short limit, the defaults would have less time than the guidance has had.
-        unlimited = dataclasses.replace(guidance, fallback_seconds=None)
-        return attempts.attempt(problem, unlimited), False
-    guided = attempts.attempt(problem, guidance)
-    if guided.status != "time_limit" or attempts.seconds < seconds or not attempts.left:
-        return guided, False
-    answer = attempts.attempt(problem, start=guided.solution)
-    return _best_of(problem, guided, answer), True
+    seconds, limit = guidance.fallback_seconds or math.inf, attempts.goal.time_limit
+    if not guidance or (limit is not None and limit < 2 * seconds):
+        seconds = math.inf  # the defaults would have less time than the guidance has had
+    guidance = dataclasses.replace(guidance, fallback_seconds=seconds)
+    known = _best_of(problem, known, attempts.attempt(problem, guidance, known.solution))
+    if known.status != "time_limit" or attempts.seconds < seconds or not attempts.left:
+        return known, False
+    return _best_of(problem, known, attempts.attempt(problem, start=known.solution)), True
 
 
 def _best_of(problem: Problem, earlier: Answer, later: Answer) -> Answer:

@@ -8,7 +8,7 @@ from gurobipy import GRB
 from scipy.sparse import csr_array
 
 from mipguide.guidance import Value
-from mipguide.problem import Problem
+from mipguide.problem import Floats, Problem
 from mipguide.solvers.gurobi.solver import Gurobi, explained
 from mipguide.solvers.live import numbered, reaching_zero, with_infinities
 
@@ -51,6 +51,10 @@ class Live(Gurobi):
         """Several objectives, or a pool of solutions, do no harm: cuts keep every solution."""
         scenarios = self.model.NumScenarios
         return "the model's scenarios may loosen the rows that they rest on" if scenarios else ""
+
+    def start_from(self, x: Floats) -> None:
+        if not self.model.NumStart:
+            super().start_from(x)
 
     def configure(self, name: str, value: Value) -> None:
         if not (known := self.model.getParamInfo(name)):

@@ -8,7 +8,7 @@ from highspy import HighsVarType
 from scipy.sparse import csc_array, csr_array
 
 from mipguide.guidance import Cuts, Value
-from mipguide.problem import Bools, Problem
+from mipguide.problem import Bools, Floats, Problem
 from mipguide.solvers.highs.solver import Highs
 from mipguide.solvers.live import numbered, reaching_zero, with_infinities
 
@@ -55,6 +55,10 @@ class Live(Highs):
         status, default = _defaults().getOptionValue(name)
         if status == highspy.HighsStatus.kOk and self.model.getOptionValue(name)[1] == default:
             super().configure(name, value)
+
+    def start_from(self, x: Floats) -> None:
+        if not self.model.getSolution().value_valid:
+            super().start_from(x)
 
     def add_cuts(self, cuts: Cuts) -> None:
         start, matrix = self.model.getSolution(), cuts.matrix

@@ -23,6 +23,7 @@ STATUS: dict[HighsModelStatus, Status] = {
     HighsModelStatus.kUnbounded: "infeasible_or_unbounded",
     HighsModelStatus.kUnboundedOrInfeasible: "infeasible_or_unbounded",
     HighsModelStatus.kTimeLimit: "time_limit",
+    HighsModelStatus.kObjectiveTarget: "time_limit",
 }
 GLANCE = 0.05
 """Seconds between looks at the clock while HiGHS runs."""
@@ -61,6 +62,9 @@ class Highs(Solver):
     def start_from(self, x: Floats) -> None:
         self.model.setSolution(len(x), np.arange(len(x), dtype=np.int32), x)
 
+    def settle_for(self, objective: float) -> None:
+        self.model.setOptionValue("objective_target", objective)
+
     def pursue(self, goal: Goal) -> None:
         self.goal, self.incumbents = goal, []
         for name, value in of_goal(goal).items():
@@ -96,7 +100,7 @@ class Highs(Solver):
         HiGHS also keeps a pool of workers for each calling thread. An earlier solve's would be of
         the wrong size, or gone since a fork.
         """
-        self.running = running = Future()
+        self.running = running = Future[object]()
 
         def run() -> None:
             try:

@@ -18,7 +18,7 @@ SPACE = Space(
         "rens": values("mip_heuristic_run_rens", off=False),
         "reduced_cost_fixing": values("mip_heuristic_run_root_reduced_cost", off=False),
         "rounding": {"on": each("mip_heuristic_run_{}", "zi_round shifting", True)},
-        "strong_branching": values("mip_pscost_minreliable", light=2, off=0),
+        "strong_branching": values("mip_pscost_minreliable", light=2, off=0, thorough=24),
         "tree_cuts": values("mip_allow_cut_separation_at_nodes", off=False),
         "cut_pool": values("mip_pool_soft_limit", small=500, tiny=1),
         "cut_ageing": values("mip_lp_age_limit", fast=2),
@@ -27,5 +27,5 @@ SPACE = Space(
         "lean": _NO_DETOURS | {"strong_branching": "light", "reduced_cost_fixing": "off"},
         "proof": _NO_DETOURS | _SUB_MIPS | {"strong_branching": "light"},
     },
-    stronger=frozenset({"on", "high"}),
+    stronger=frozenset({"on", "high", "thorough"}),
 )
