@@ -79,4 +79,4 @@ class Timer:
             ledger = self.ledger(trial.instance, policy.solver)
             self._learned[key] = guidance, ledger.overhead(repr(learned), guidance, 0, overhead)
         guidance, overhead = self._learned[key]
-        return replace(guidance, settings=plain.settings), overhead
+        return replace(plain, priorities=guidance.priorities, cuts=guidance.cuts), overhead
