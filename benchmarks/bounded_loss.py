@@ -16,6 +16,7 @@ import mipguide
 from mipguide.instances import GENERATORS
 from mipguide.instances.base import Generator
 from mipguide.policy.gain import Gain
+from mipguide.policy.parts.settings import Settings
 from mipguide.solvers import registry
 from mipguide.solvers.files import write_problem
 
@@ -37,7 +38,9 @@ def rows(family: str) -> list[dict[str, object]]:
     small, large = (GENERATORS[family](**size) for size in SIZES[family])
     space = registry.entry("scip").space
     settings = space.settings(space.presets["no_cuts"])
-    policy = mipguide.Policy(solver="scip", solver_version="", settings=settings)
+    policy = mipguide.Policy(solver="scip", solver_version="").with_parts(
+        Settings(parameters=settings)
+    )
     usual = fmean(seconds(small, seed) for seed in range(TRAINING))
     guided = [seconds(small, seed, policy) for seed in range(TRAINING)]
     gain = Gain(

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from mipguide import launch
+from mipguide.experiments import launch
 from mipguide.instances import GENERATORS
-from mipguide.isolation import cpu_seconds
+from mipguide.runtime.isolation import cpu_seconds
 from mipguide.solvers import solve as solve_here
 from mipguide.solvers.files import read_problem, write_problem
 

@@ -10,10 +10,10 @@ from pathlib import Path
 import pandas as pd
 import pyscipopt
 
-from mipguide.cuts.features import features, standardised
-from mipguide.cuts.pool import ROUNDS, generate
 from mipguide.instances import GENERATORS
-from mipguide.model import Model
+from mipguide.learning.cuts.features import features, standardised
+from mipguide.learning.cuts.pool import ROUNDS, generate
+from mipguide.learning.model import Model
 from mipguide.problem import Problem
 from mipguide.solvers import Limits
 from mipguide.solvers.attempts import with_cuts

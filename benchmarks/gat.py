@@ -14,11 +14,11 @@ import torch
 from torch import Tensor
 from torch_geometric.nn import GATv2Conv
 
-from mipguide.backdoors.gat import Gat
-from mipguide.backdoors.graph import PAPER_FEATURES, Graph
-from mipguide.backdoors.losses import info_nce
-from mipguide.backdoors.training import Example, step
 from mipguide.instances.sc import SetCover
+from mipguide.learning.backdoors.gat import Gat
+from mipguide.learning.backdoors.gat_training import Example, step
+from mipguide.learning.backdoors.losses import info_nce
+from mipguide.learning.graph import PAPER_FEATURES, Graph
 
 BATCH = 32
 

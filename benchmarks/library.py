@@ -13,14 +13,14 @@ import pyscipopt
 import torch
 import tree_weight
 
-from mipguide.backdoors import mcts
-from mipguide.backdoors.gat import Gat
-from mipguide.backdoors.graph import Graph
-from mipguide.backdoors.training import Example, export, loss_of, step
-from mipguide.backdoors.tree_weight import Incumbent
-from mipguide.case import preload
 from mipguide.instances.base import Generator
-from mipguide.model import Model
+from mipguide.learning.backdoors import mcts
+from mipguide.learning.backdoors.gat import Gat
+from mipguide.learning.backdoors.gat_training import Example, export, loss_of, step
+from mipguide.learning.backdoors.tree_weight import Incumbent
+from mipguide.learning.case import preload
+from mipguide.learning.graph import Graph
+from mipguide.learning.model import Model
 from mipguide.solvers import Limits, solve
 from mipguide.solvers.files import read_problem, write_problem
 from mipguide.solvers.relaxation import Relaxation
@@ -65,7 +65,7 @@ def search(path: Path) -> Row:
     run = solve(problem, limits=Limits(5))
     best = None if run.objective is None else Incumbent(run.objective, run.status == "optimal")
     started = time.process_time()
-    settings = mcts.MctsSettings(seconds=5, stop_reward=2)
+    settings = mcts.MctsConfig(seconds=5, stop_reward=2)
     found = list(mcts.search(problem, Relaxation(problem).root(), best, tree_weight.SIZE, settings))
     ours = (time.process_time() - started) / len(found)
     cutoff = problem.sign * 1e20 if best is None else best.objective

@@ -13,10 +13,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from mipguide import Policy, launch
-from mipguide.backdoors.graph import Graph
+from mipguide import Policy
+from mipguide.experiments import launch
 from mipguide.instances import GENERATORS
-from mipguide.isolation import cpu_seconds, isolated
+from mipguide.learning.graph import Graph
+from mipguide.runtime.isolation import cpu_seconds, isolated
 from mipguide.solvers.files import read_problem, write_problem
 from mipguide.solvers.relaxation import Relaxation
 
@@ -48,7 +49,7 @@ def instance_row(factor: int, policy: Policy, folder: Path) -> dict[str, object]
         "reading": cost(partial(read_problem, path)),
         "features": cost(partial(Graph.of, problem)),
         "of which the root LP": cost(lambda: Relaxation(problem).root()),
-        "inference": cost(lambda: policy.priorities.model.logits(**graph.inputs())),
+        "inference": cost(lambda: policy.parts["priorities"].model.logits(**graph.inputs())),
     }
 
 

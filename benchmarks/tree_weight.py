@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 import pyscipopt
 
-from mipguide.backdoors.mcts import MctsSettings, search
-from mipguide.backdoors.sampling import Candidate, sample
-from mipguide.backdoors.tree_weight import Incumbent, TreeWeight
 from mipguide.instances import GENERATORS
+from mipguide.learning.backdoors.mcts import MctsConfig, search
+from mipguide.learning.backdoors.sampling import Backdoor, sample
+from mipguide.learning.backdoors.tree_weight import Incumbent, TreeWeight
 from mipguide.problem import Problem
 from mipguide.solvers import Limits, solve
 from mipguide.solvers.relaxation import Relaxation, Root, root_fractionality
@@ -35,7 +35,7 @@ class OnlyTheCandidate(pyscipopt.Branchrule):
         return {"result": pyscipopt.SCIP_RESULT.CUTOFF}
 
 
-def scip_seconds(problem: Problem, optimum: float, candidate: Candidate, bare: bool) -> float:
+def scip_seconds(problem: Problem, optimum: float, candidate: Backdoor, bare: bool) -> float:
     """SCIP knows the optimum, so its heuristics are off. `bare` also drops presolve and cuts."""
     started = time.process_time()
     with Scip(problem, Limits(), 0) as scip:
@@ -65,7 +65,7 @@ def measure(problem: Problem, seconds: float, samples: int) -> dict[str, float]:
     optimum = Incumbent(solve(problem).objective, optimal=True)
     started = time.process_time()
     root = Relaxation(problem).root()
-    found = search(problem, root, optimum, SIZE, MctsSettings(seconds=seconds, stop_reward=2))
+    found = search(problem, root, optimum, SIZE, MctsConfig(seconds=seconds, stop_reward=2))
     spent = time.process_time() - started
     candidates, weights = list(found), list(found.values())
     # Evenly spaced in tree weight, so that a few stand for the search's whole mix.

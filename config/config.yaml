@@ -76,7 +76,7 @@ methods:
   distance: {kind: cut_rule, feature: distance}
   parallelism: {kind: cut_rule, feature: parallelism}
   all_cuts: {kind: random_cuts, share: 1}
-  policy_no_settings: {kind: policy, without: [settings]}
+  policy_no_settings: {kind: policy, without: [settings, dive]}
   policy_no_priorities: {kind: policy, without: [priorities]}
   policy_no_cuts: {kind: policy, without: [cuts]}
   policy_random: {kind: policy, random_priorities: 8}

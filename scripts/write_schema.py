@@ -2,8 +2,8 @@
 
 import yaml
 
-from mipguide.config import Config
-from mipguide.launch import ROOT
+from mipguide.experiments.config import Config
+from mipguide.experiments.launch import ROOT
 
 
 def schema() -> str:

@@ -9,7 +9,7 @@ import pytest
 import yaml
 from scipy.sparse import csr_array
 
-from mipguide.config import load
+from mipguide.experiments.config import load
 from mipguide.problem import Problem
 
 PROJECT = Path(__file__).parent.parent

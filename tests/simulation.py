@@ -10,7 +10,7 @@ import numpy as np
 
 from mipguide.fitting.loop import Loop
 from mipguide.fitting.state import Fit
-from mipguide.fitting.trial import Timing
+from mipguide.fitting.trial import TrialResult
 from mipguide.fitting.verdict import decide
 
 
@@ -49,7 +49,7 @@ class Family:
         had = min(needed, trial.cap * self.cpu_share / cpu_share)
         self.elapsed += had / self.cpu_share + 0.01
         finished = needed <= min(had, trial.cap)
-        return Timing(
+        return TrialResult(
             trial,
             min(had, trial.cap),
             finished,

@@ -6,7 +6,9 @@ import pyscipopt
 from helpers import knapsacks
 from mipguide import Policy
 from mipguide.policy.family import Summary, traits
-from mipguide.policy.parts import AddedCuts, Priorities
+from mipguide.policy.parts.cuts import AddedCuts
+from mipguide.policy.parts.priorities import Priorities
+from mipguide.policy.parts.settings import Settings
 from mipguide.solvers import registry
 
 PROBLEM = knapsacks(5, columns=13)
@@ -19,9 +21,10 @@ def policy_for(solver, network=b""):
         solver=solver,
         solver_version="1",
         family=Summary.of([traits(knapsacks(seed, columns=12 + seed)) for seed in range(3)]),
-        settings=space.settings(space.presets.get("no_cuts") or space.presets["proof"]),
-        priorities=Priorities(network=network, tiers=(2, 3)) if entry.can("priorities") else None,
-        cuts=AddedCuts(share=0.3),
+    ).with_parts(
+        Settings(parameters=space.settings(space.presets.get("no_cuts") or space.presets["proof"])),
+        Priorities(network=network, tiers=(2, 3)) if entry.can("priorities") else None,
+        AddedCuts(share=0.3),
     )
 
 

@@ -15,14 +15,15 @@ from experiment import wait_for
 from helpers import brute_force, knapsacks
 from mipguide import Policy
 from mipguide.cli import main
-from mipguide.policy.parts import Priorities
+from mipguide.policy.parts.priorities import Priorities
+from mipguide.policy.parts.settings import Settings
 from mipguide.solvers import registry
 from mipguide.solvers.files import write_problem
 from mipguide.solvers.relaxation import Relaxation
 
 MIPGUIDE = Path(sys.executable).with_name("mipguide")
-POLICY = Policy(
-    solver="scip", solver_version="1", settings={"conflict/enable": False}, priorities=Priorities()
+POLICY = Policy(solver="scip", solver_version="1").with_parts(
+    Settings(parameters={"conflict/enable": False}), Priorities()
 )
 STUCK = """
 import ctypes, sys

@@ -11,7 +11,6 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from mipguide import launch
 from mipguide.errors import InputError
 from mipguide.version import __version__
 
@@ -29,8 +28,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         atexit.register(gc.freeze)
         os.environ["PYDANTIC_DISABLE_PLUGINS"] = "__all__"  # or it searches every installed package
     if arguments and arguments[0] == "run":  # the rest is Snakemake's to parse
-        command = launch.snakemake(arguments[1:])
-        os.execv(command[0], command)
+        return _run(arguments[1:])
     options = _parser().parse_args(arguments)
     try:
         code = options.command(options)
@@ -64,7 +62,7 @@ def _parser() -> argparse.ArgumentParser:
     fit.add_argument("--cores", type=_within(int, 1, 4096), metavar="N", help="default: all")
     fit.add_argument("--workdir", type=Path, metavar="D", help="default: .mipguide/ beside POLICY")
 
-    solve = commands.add_parser("solve", help="solve MPS or LP files, plain or gzipped")
+    solve = commands.add_parser("solve", help="solve MPS or LP files, plain or compressed")
     solve.set_defaults(command=_solve)
     solve.add_argument("files", nargs="+", type=Path, metavar="FILE")
     solve.add_argument("--policy", type=Path, metavar="P")
@@ -110,6 +108,16 @@ def _within(kind: type[Number], least: float, most: float) -> Callable[[str], Nu
 def _refuse(error: object) -> int:
     print(f"mipguide: {error}", file=sys.stderr)
     return 2
+
+
+def _run(arguments: Sequence[str]) -> int:
+    from mipguide.experiments import launch
+    from mipguide.runtime import extra
+
+    if not extra.installed(extra.WORKFLOW):
+        return _refuse(f"the experiments need the extra `full`: {extra.INSTALL}")
+    command = launch.snakemake(arguments)
+    return os.execv(command[0], command)
 
 
 def _fit(options: argparse.Namespace) -> int:
@@ -186,16 +194,16 @@ def _describe(result: "Result", as_json: bool) -> str:
 
 
 def _export(options: argparse.Namespace) -> int:
+    from mipguide.api.exporting import export
     from mipguide.policy import Policy
-    from mipguide.policy.export import export
 
     print(*export(options.file, Policy.load(options.policy), options.out), sep="\n")
     return 0
 
 
 def _generate(options: argparse.Namespace) -> int:
+    from mipguide.errors import unknown
     from mipguide.instances import GENERATORS
-    from mipguide.settings import unknown
     from mipguide.solvers.files import write_problem
 
     if options.family not in GENERATORS:

@@ -1,5 +1,7 @@
 """Errors whose message is meant for the user, without a traceback."""
 
+import difflib
+
 
 class InputError(Exception):
     """A file, config or argument that cannot be used. Commands exit 2."""
@@ -11,3 +13,10 @@ class SolverError(InputError):
 
 class DisagreementError(Exception):
     """Finished runs of one instance contradict each other."""
+
+
+def unknown(what: str, name: object, known: list[str]) -> str:
+    """The message for a name that is not among the `known`."""
+    close = difflib.get_close_matches(str(name), known, n=1)
+    hint = f"did you mean '{close[0]}'?" if close else f"known: {', '.join(known) or 'none'}"
+    return f"unknown {what} '{name}' ({hint})"

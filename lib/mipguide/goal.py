@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from mipguide.errors import InputError
-from mipguide.isolation import cpu_seconds
+from mipguide.runtime.isolation import cpu_seconds
 
 MOST_THREADS = 1024
 

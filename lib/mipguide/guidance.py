@@ -2,8 +2,8 @@
 
 import hashlib
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from typing import Self
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -52,10 +52,6 @@ class Guidance:
     """By variable name. The solver branches on higher ones first; unnamed variables have 0."""
     cuts: Cuts = field(default_factory=Cuts)
     """Added to the problem before the solve."""
-    root_separation: bool = True
-    """Whether the solver looks for cuts of its own at the root."""
-    tree_separation: bool = True
-    """The same, below the root."""
     settings: Mapping[str, Value] = field(default_factory=dict)
     """The solver's own parameters, among those in its `Space`."""
     dive: bool = False
@@ -64,10 +60,37 @@ class Guidance:
     """After this long by the goal's clock, the solve goes on with the solver's defaults."""
 
     def __bool__(self) -> bool:
-        return self != Guidance(fallback_seconds=self.fallback_seconds)
+        return bool(self._given().keys() - {"fallback_seconds"})
+
+    def __or__(self, other: "Guidance") -> "Guidance":
+        """With what the other gives as well. Where both give a thing, the other's counts."""
+        merged: dict[str, Any] = {}
+        for name, value in other._given().items():
+            merged[name] = {**getattr(self, name), **value} if isinstance(value, Mapping) else value
+        return replace(self, **merged)
+
+    @property
+    def identity(self) -> list[Any]:
+        """For JSON. It has every field that is given, so a new one cannot reuse other timings."""
+        given: dict[str, Any] = {}
+        if self:
+            given = {name: _plain(value) for name, value in self._given().items()}
+        # Stored ledgers are keyed by these first entries.
+        first = given.pop("priorities", []), given.pop("cuts", ""), True, *given.pop("settings", [])
+        return [*first, *given.items()]
+
+    def _given(self) -> dict[str, Any]:
+        defaults = vars(type(self)())
+        return {name: value for name, value in vars(self).items() if value != defaults[name]}
 
     @classmethod
     def from_tiers(cls, tiers: Iterable[Iterable[str]]) -> Self:
         """Branch on the first tier first. A backdoor is a single tier."""
         ascending = enumerate(reversed(list(tiers)), start=1)
         return cls({name: priority for priority, tier in ascending for name in tier})
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, Mapping):
+        return sorted(value.items())
+    return f"checked {value.digest}" if isinstance(value, Cuts) else value

@@ -1,11 +1,11 @@
 import pytest
 
-from mipguide.case import Case
 from mipguide.fitting import learning
 from mipguide.fitting.timer import Timer
 from mipguide.fitting.trial import Candidate, Trial
 from mipguide.goal import Goal
 from mipguide.instances import GENERATORS
+from mipguide.learning.case import Case
 from mipguide.solvers import registry, solve
 from mipguide.solvers.files import write_problem
 from simulation import Family, new_fit
@@ -23,11 +23,15 @@ def timer(tmp_path):
 
 def test_both_networks_are_learned_and_keep_the_optimum(timer):
     leader = Candidate("scip").changed(registry.entry("scip").space.presets["no_cuts"])
-    labels = [
-        [label(timer, instance, leader, 5) for instance in range(7)]
-        for label in (learning.branchings, learning.bags)
-    ]
-    fit = new_fit(Family({"scip": 1}), **learning.train(*labels, 600, 0)._asdict())
+    samples = {
+        name: [learning.label(timer, name, instance, leader, 5) for instance in range(7)]
+        for name in ("priorities", "cuts")
+    }
+    fit = new_fit(Family({"scip": 1}))
+    labelled = {name: list(filter(None, own)) for name, own in samples.items()}
+    for options in learning.train(labelled, 600, 0).values():
+        fit.offer(options)
+    fit = type(fit).model_validate_json(fit.model_dump_json())  # as after an interruption
     candidate = leader.changed({"cuts": "tabnet, 30%", "priorities": "ranker, tiers all"})
     policy, problem = fit.policy(candidate), GENERATOR.generate(7)
     guidance = policy.guide(Case(problem))

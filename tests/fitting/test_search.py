@@ -5,13 +5,15 @@ from statistics import geometric_mean
 
 import pytest
 
+from helpers import knapsacks
 from mipguide.fitting import learning, schedule
 from mipguide.fitting.loop import Loop
 from mipguide.fitting.state import Fit
 from mipguide.fitting.trial import Candidate
 from mipguide.fitting.verdict import decide
-from mipguide.methods.base import Sample
-from mipguide.policy.parts import Priorities
+from mipguide.learning.case import Case
+from mipguide.learning.model import Sample
+from mipguide.policy.parts.priorities import Priorities
 from mipguide.solvers import registry
 from simulation import Cores, Family, new_fit, simulate
 
@@ -41,8 +43,8 @@ def test_the_budget_goes_to_the_better_solver_and_the_verdict_has_both(better, w
         {"highs": 1, "scip": 1} | {better: 8, worse: 16}, {(better, "restarts", "off"): 0.4}
     )
     fit, policy, _ = simulate(family, learned=True)
-    spent = [t.seconds * (t.trial.candidate.solver == better) for t in fit.timings]
-    assert sum(spent) > 0.75 * sum(timing.seconds for timing in fit.timings)
+    spent = [t.seconds * (t.trial.candidate.solver == better) for t in fit.results]
+    assert sum(spent) > 0.75 * sum(timing.seconds for timing in fit.results)
     assert (policy.solver, policy.gain.baseline) == (better, better)
     assert policy.gain.speedup == pytest.approx(2.5, rel=0.2)
     assert policy.gain.others[worse].speedup > 3.5
@@ -78,25 +80,21 @@ def test_the_solvers_statistics_lead_a_short_search_to_wasted_work():
 
 def test_a_clear_loser_costs_little():
     fit, _, _ = simulate(Family({"scip": 10}, dict.fromkeys(HARMFUL, 50)), learned=True)
-    losers = [t for t in fit.timings if t.trial.candidate.choices.get("child") == "down"]
+    losers = [t for t in fit.results if t.trial.candidate.choices.get("child") == "down"]
     assert 0 < sum(timing.seconds for timing in losers) < 0.1 * fit.budget * fit.cores
 
 
 @pytest.fixture
 def simulated_learning(monkeypatch):
-    class Labels:
-        remark = ""
-
-    def branchings(family, instance, candidate, limit):
+    def label(family, name, instance, candidate, limit):
         family.elapsed += family.truth(candidate)
-        return Sample(str(instance), None, Labels)
+        return Sample(str(instance), None, None)
 
     def train(_work, family):
         family.elapsed += 100
-        return learning.Learned({"ranker": Priorities()}, {})
+        return {"priorities": {"ranker": Priorities()}}
 
-    monkeypatch.setattr(learning, "branchings", branchings)
-    monkeypatch.setattr(learning, "bags", branchings)
+    monkeypatch.setattr(learning, "label", label)
     monkeypatch.setattr(learning, "_apart", train)
 
 
@@ -106,7 +104,7 @@ def test_64_cores_stay_busy_in_every_step_and_find_more(simulated_learning):
     assert set(cores.used) == {"screen", "search", "prune", "gate"}
     assert all(cores.used[step] > 0.8 * cores.offered[step] for step in cores.used)
     assert fit.spent < 1.1 * fit.budget
-    assert policy.parts == ["settings", "priorities"]
+    assert policy.parts.keys() - {"dive"} == {"settings", "priorities"}
     assert family.truth(fit.finalist) < 0.5 * family.truth(simulate(family, cores=2)[0].finalist)
 
 
@@ -145,9 +143,9 @@ def test_a_fit_goes_on_from_its_checkpoint(step, monkeypatch):
         )
         simulate(family, learned=True)
     fit = Fit.model_validate_json(saved[step])
-    before = list(fit.timings)
+    before = list(fit.results)
     Loop(fit, Cores(fit, family), 0).run()
-    assert fit.timings[: len(before)] == before
+    assert fit.results[: len(before)] == before
     assert fit.spent < schedule.HARD_END * fit.budget + 1
     assert decide(fit).gain.speedup == pytest.approx(2.5, rel=0.2)
 
@@ -162,4 +160,4 @@ def test_a_candidate_that_gives_a_wrong_bound_never_wins():
     fit = new_fit(family := Misled({"scip": 10}, {("scip", "restarts", "off"): 0.3}), learned=True)
     Loop(fit, Cores(fit, family), 0).run()
     assert Candidate("scip") not in fit.refuted()
-    assert "presolving/maxrestarts" not in decide(fit).settings
+    assert "presolving/maxrestarts" not in decide(fit).guidance(Case(knapsacks(0))).settings

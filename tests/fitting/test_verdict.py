@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from mipguide.fitting import gate
-from mipguide.fitting.trial import Candidate, Timing, Trial
+from mipguide.fitting.trial import Candidate, Trial, TrialResult
 from mipguide.fitting.verdict import decide
-from mipguide.policy.parts import Priorities
+from mipguide.policy.parts.priorities import Priorities
 from simulation import Family, new_fit
 
 DEFAULT = Candidate("scip")
@@ -19,10 +19,14 @@ LIMIT = 100
 
 def decided(seconds):
     """`seconds` has each candidate's time on each instance; the last is the finalist."""
-    fit = new_fit(Family({"scip": 1}), priorities={"p": Priorities()}, gate_limit=LIMIT)
+    fit = new_fit(
+        Family({"scip": 1}), offered={"p": {"priorities": Priorities()}}, gate_limit=LIMIT
+    )
     fit.defaults, fit.finalist = [DEFAULT], list(seconds)[-1]
     fit.checks = [
-        Timing(Trial(candidate, instance, gate.FIRST_SEED, LIMIT), min(time, LIMIT), time < LIMIT)
+        TrialResult(
+            Trial(candidate, instance, gate.FIRST_SEED, LIMIT), min(time, LIMIT), time < LIMIT
+        )
         for candidate, times in seconds.items()
         for instance, time in enumerate(times)
     ]
@@ -46,7 +50,7 @@ def planted(effects, seed=0):
 )
 def test_the_parts_that_pay_are_kept(effects, kept):
     policy = planted(effects)
-    assert policy.parts == kept
+    assert list(policy.parts) == kept
     assert policy.gain.speedup == pytest.approx(1 / math.prod(effects[: len(kept)]), rel=0.25)
     for part, effect in zip(kept, effects, strict=False):
         assert policy.gain.parts[part].speedup == pytest.approx(1 / effect, rel=0.25)

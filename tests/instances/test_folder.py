@@ -5,10 +5,10 @@ import pytest
 
 from helpers import config, knapsacks
 from mipguide.errors import InputError
+from mipguide.experiments.stages.plan import Plan
 from mipguide.instances import folder
 from mipguide.instances.folder import list_files
 from mipguide.solvers.files import read_problem, write_problem
-from mipguide.stages.plan import Plan
 
 
 def text(number):

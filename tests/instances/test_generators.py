@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from helpers import config, config_file
-from mipguide.cuts.pool import generate
 from mipguide.errors import InputError
 from mipguide.instances import GENERATORS
 from mipguide.instances.graphs import barabasi_albert, clique_cover, erdos_renyi
+from mipguide.learning.cuts.pool import generate
 from mipguide.solvers import solve
 from mipguide.solvers.relaxation import Relaxation
 

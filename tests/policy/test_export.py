@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 from helpers import brute_force
-from mipguide.case import Case
 from mipguide.cli import main
 from mipguide.goal import Goal
+from mipguide.learning.case import Case
+from mipguide.policy.parts.dive import Dive
 from mipguide.solvers.files import read_problem
 from small_policy import PROBLEM, highs_model, policy_for, scip_model
 
@@ -68,7 +69,7 @@ def test_a_tiny_coefficient_is_exported(tmp_path):
 
 
 def test_each_solver_reads_an_exported_start(tmp_path, file, gurobi_env):
-    export(tmp_path, file, "highs", dive=True)
+    export(tmp_path, file, "highs", parts={"dive": Dive()})
     path = tmp_path / "today.guided.sol"
     expected = [float(line.split()[1]) for line in path.read_text().splitlines()[1:]]
     assert sum(expected) > 0 and PROBLEM.violation(np.array(expected)) < 1e-9

@@ -9,8 +9,8 @@ import pytest
 
 from helpers import PROJECT, knapsacks
 from mipguide import InputError, Policy
-from mipguide.case import Case
 from mipguide.goal import Goal
+from mipguide.learning.case import Case
 from mipguide.solvers import registry
 
 PROBLEM = knapsacks(5, columns=13)
@@ -49,7 +49,8 @@ def test_a_released_policy_is_one_for_a_gap_of_0_and_is_saved_whole(tmp_path, fa
     (policy := Policy.load(released)).save(tmp_path / "p")
     old, new = (json.loads(gzip.decompress(p.read_bytes())) for p in (released, tmp_path / "p"))
     assert (old.pop("mipguide_policy"), new["mipguide_policy"], policy.goal) == (1, 2, Goal(0))
-    assert old["settings"] == new["settings"] and old["priorities"] == new["priorities"]
+    assert old["settings"] == new["settings"]
+    assert (old["priorities"] or {}).items() <= new.get("priorities", {}).items()
     assert Policy.load(tmp_path / "p") == policy
 
 
@@ -58,11 +59,14 @@ def test_the_goal_and_every_option_of_a_space_come_back(tmp_path, solver):
     goal = Goal("1%", 90, 2)
     for knob in registry.entry(solver).space.knobs.values():
         for settings in knob.values():
-            Policy(solver=solver, solver_version="1", goal=goal, settings=settings).save(
+            Policy(solver=solver, solver_version="1", goal=goal, parts={"settings": settings}).save(
                 tmp_path / "p"
             )
             policy = Policy.load(tmp_path / "p")
-            assert (policy.goal, repr(policy.settings)) == (goal, repr(settings))
+            assert (policy.goal, repr(policy.parts["settings"].parameters)) == (
+                goal,
+                repr(settings),
+            )
 
 
 @pytest.mark.parametrize(
@@ -110,8 +114,8 @@ def test_a_used_policy_can_be_pickled_copied_and_compared():
     for twin in (other, pickle.loads(pickle.dumps(used)), copy.deepcopy(used), copy.copy(used)):
         assert twin == used != used.without(["priorities"])
         assert twin.guidance(Case(PROBLEM)) == guidance
-    model = copy.deepcopy(used.priorities.model)
-    assert model.network.tobytes() == used.priorities.network
+    model = copy.deepcopy(used.parts["priorities"].model)
+    assert model.network.tobytes() == used.parts["priorities"].network
 
 
 def test_any_damage_is_noticed(tmp_path):

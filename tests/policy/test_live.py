@@ -9,9 +9,11 @@ import pytest
 
 from helpers import brute_force, feasible_points, make_problem
 from mipguide import InputError, Policy
-from mipguide.case import Case
 from mipguide.goal import Goal
-from mipguide.policy.parts import Priorities
+from mipguide.learning.case import Case
+from mipguide.policy.parts.dive import Dive
+from mipguide.policy.parts.priorities import Priorities
+from mipguide.policy.parts.settings import Settings
 from mipguide.solvers import registry
 from small_policy import PROBLEM, highs_model, policy_for, scip_model
 
@@ -29,7 +31,7 @@ def first_branching(model):
 
 
 def test_scip_keeps_the_users_parameters_and_priorities(file):
-    policy = policy_for("scip").model_copy(update={"priorities": Priorities()})
+    policy = policy_for("scip").with_parts(Priorities())
     scores = Case(PROBLEM).degree_scores
     ours, *_, theirs = (PROBLEM.names[j] for j in np.argsort(-scores)[: (scores > 0).sum()])
     plain, own = scip_model(file), scip_model(file)
@@ -90,7 +92,7 @@ def test_scip_stays_right_with_lazy_constraints(file, preset):
     model.includeConshdlr(lazy, "lazy", "", enfopriority=-1, chckpriority=-1)
     model.addPyCons(model.createCons(lazy, "few items"))
     settings = registry.entry("scip").space.settings(registry.entry("scip").space.presets[preset])
-    assert policy_for("scip").model_copy(update={"settings": settings}).apply(model, cuts=True)
+    assert policy_for("scip").with_parts(Settings(parameters=settings)).apply(model, cuts=True)
     assert model.getNConss() > PROBLEM.rows + 1
     model.optimize()
     assert model.getObjVal() == pytest.approx(LAZY_OPTIMUM)
@@ -164,7 +166,7 @@ def test_gurobis_scenarios_get_no_cuts(file, gurobi_env):
 
 def test_a_dive_gives_a_start_unless_the_user_has_one(file, gurobi_env):
     def applied(solver, model):
-        assert Policy(solver=solver, solver_version="1", dive=True).apply(model)
+        assert Policy(solver=solver, solver_version="1").with_parts(Dive()).apply(model)
         return model
 
     scip = applied("scip", scip_model(file))

@@ -12,12 +12,13 @@ from onnx import TensorProto, helper, numpy_helper
 from onnx.helper import make_node
 
 from helpers import PROJECT, knapsacks
-from mipguide import InputError, Policy, network
-from mipguide.case import Case
+from mipguide import InputError, Policy
+from mipguide.experiments.methods import build
 from mipguide.instances import GENERATORS
-from mipguide.methods import build
-from mipguide.model import Model
-from mipguide.policy.parts import Priorities
+from mipguide.learning import network
+from mipguide.learning.case import Case
+from mipguide.learning.model import Model
+from mipguide.policy.parts.priorities import Priorities
 from mipguide.solvers.files import write_problem
 
 RELEASED = PROJECT / "policies/mis.policy"
@@ -59,8 +60,8 @@ NOT_PLAIN = [
 
 @pytest.mark.parametrize(("cause", "data"), NOT_PLAIN, ids=[cause for cause, _ in NOT_PLAIN])
 def test_only_plain_networks_load(tmp_path, cause, data):
-    priorities = Priorities.model_construct(network=data)
-    Policy.load(RELEASED).model_copy(update={"priorities": priorities}).save(tmp_path / "p")
+    priorities = Priorities(network=data)
+    Policy.load(RELEASED).with_parts(priorities).save(tmp_path / "p")
     with pytest.raises(InputError, match=f"p: .*{cause}"):
         Policy.load(tmp_path / "p")
     model_of(data).save(tmp_path / "m.h5")
@@ -89,7 +90,7 @@ def test_a_run_is_bounded_in_memory_and_time(monkeypatch):
 
 
 def test_a_damaged_network_gives_scores_or_a_message(capfd):
-    whole, case = Policy.load(RELEASED).priorities.network, Case(knapsacks(0))
+    whole, case = Policy.load(RELEASED).parts["priorities"].network, Case(knapsacks(0))
     refused = 0
     for at in np.random.default_rng(0).integers(30_000, size=40):  # where the operators are
         damaged = model_of(whole[:at] + bytes([whole[at] ^ 3]) + whole[at + 1 :])
@@ -102,7 +103,7 @@ def test_a_damaged_network_gives_scores_or_a_message(capfd):
 
 
 def test_a_network_must_score_each_variable():
-    other = onnx.load_from_string(Policy.load(RELEASED).priorities.network)
+    other = onnx.load_from_string(Policy.load(RELEASED).parts["priorities"].network)
     other.graph.output[0].CopyFrom(other.graph.input[0])
     with pytest.raises(InputError, match="does not give 9 scores"):
         Case(knapsacks(0)).variable_scores(model_of(other.SerializeToString()))

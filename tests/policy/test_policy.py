@@ -11,12 +11,12 @@ import pytest
 import mipguide
 from helpers import brute_force
 from mipguide import Policy
-from mipguide.backdoors.labels import Branchings
-from mipguide.case import Case
 from mipguide.cli import main
+from mipguide.experiments.methods.ranker import BranchingRanker
 from mipguide.instances import GENERATORS
-from mipguide.methods.base import Sample
-from mipguide.methods.ranker import Ranker
+from mipguide.learning.backdoors.labels import Branchings
+from mipguide.learning.case import Case
+from mipguide.learning.model import Sample
 from mipguide.policy.family import Summary, traits
 from mipguide.solvers import solve
 from mipguide.solvers.scip.solver import Scip
@@ -26,7 +26,9 @@ from small_policy import PROBLEM, policy_for
 @pytest.fixture(scope="module")
 def network():
     sample = Sample("", Case(PROBLEM).graph, Branchings.of(solve(PROBLEM, statistics=True)))
-    return Ranker(kind="ranker", epochs=1, width=8).train([sample], [], 0).network.tobytes()
+    return (
+        BranchingRanker(kind="ranker", epochs=1, width=8).train([sample], [], 0).network.tobytes()
+    )
 
 
 def test_a_policy_comes_back_whole_and_solves_without_torch(tmp_path, file, network):

@@ -9,9 +9,9 @@ from scipy.optimize import linprog
 import mipguide
 from helpers import PROJECT, SHARED, brute_force, knapsacks, make_problem, needs_shared
 from mipguide import Policy
-from mipguide.case import Case
 from mipguide.goal import Goal
 from mipguide.guidance import Guidance
+from mipguide.learning.case import Case
 from mipguide.policy.family import Summary
 from mipguide.solvers import Limits, registry, solve, solve_apart
 from mipguide.solvers.files import read_problem, write_problem
@@ -146,7 +146,7 @@ def test_threads_keep_the_optimum(solver):
 
 @pytest.mark.parametrize("solver", registry.names("settings"))
 def test_a_guided_solve_that_lasts_too_long_goes_on_with_the_defaults(solver, monkeypatch):
-    entry, problem = registry.entry(solver), knapsacks(1, columns=34, rows=6)
+    entry, problem = registry.entry(solver), knapsacks(1, columns=26, rows=6)
     calls = []
     for name in ("take", "start_from"):
         method = getattr(entry.solver, name)

@@ -11,12 +11,12 @@ from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
 from helpers import SHARED, brute_force, knapsacks, make_problem, shared_table
-from mipguide.case import Case
-from mipguide.cuts.pool import generate
-from mipguide.cuts.selection import top
 from mipguide.errors import SolverError
 from mipguide.guidance import Cuts, Guidance
 from mipguide.instances import GENERATORS
+from mipguide.learning.case import Case
+from mipguide.learning.cuts.pool import generate
+from mipguide.learning.cuts.selection import top
 from mipguide.solvers import Limits, registry, solve
 from mipguide.solvers.files import read_problem
 from mipguide.solvers.relaxation import Relaxation, root_fractionality
@@ -169,7 +169,8 @@ def test_removable_cuts_reach_scip_by_name_and_shrink_its_tree():
     problem = GENERATORS["lotsizing"](items=3, periods=10).generate(0)
     pool = generate(problem).cuts
     backwards = Cuts(pool.matrix[:, ::-1], pool.upper, pool.names[::-1])
-    bare, cut = (solve(problem, Guidance({}, cuts, False, False)) for cuts in (Cuts(), backwards))
+    off = {"separating/maxroundsroot": 0, "separating/maxrounds": 0}
+    bare, cut = (solve(problem, Guidance({}, cuts, off)) for cuts in (Cuts(), backwards))
     assert cut.objective == pytest.approx(bare.objective)
     assert cut.nodes < bare.nodes / 2
 
@@ -177,8 +178,10 @@ def test_removable_cuts_reach_scip_by_name_and_shrink_its_tree():
 @pytest.mark.parametrize("solver", ["scip", "gurobi"])
 def test_skipping_root_separation_changes_the_path_but_not_the_optimum(solver):
     problem = GENERATORS["lotsizing"](items=3, periods=10).generate(0)
+    space = registry.entry(solver).space
     default, bare = (
-        solve(problem, Guidance(root_separation=s), solver=solver) for s in (True, False)
+        solve(problem, Guidance(settings=space.settings(choices)), solver=solver)
+        for choices in ({}, space.no_root_cuts)
     )
     assert bare.objective == pytest.approx(default.objective)
     assert bare.nodes > default.nodes
@@ -187,8 +190,8 @@ def test_skipping_root_separation_changes_the_path_but_not_the_optimum(solver):
 def test_guidance_that_cannot_be_taken_is_refused():
     with pytest.raises(SolverError, match="CBC cannot take branching priorities"):
         solve(knapsacks(0), Guidance({"v1": 1}), solver="cbc")
-    with pytest.raises(SolverError, match="CBC cannot turn its cuts off"):
-        solve(knapsacks(0), Guidance(root_separation=False), solver="cbc")
+    with pytest.raises(SolverError, match="not a search setting of cbc"):
+        solve(knapsacks(0), Guidance(settings={"separating/maxroundsroot": 0}), solver="cbc")
     with pytest.raises(SolverError, match="'nobody'"):
         solve(knapsacks(0), Guidance({"nobody": 1}))
 

@@ -11,14 +11,14 @@ import psutil
 import pytest
 
 from helpers import brute_force, config, knapsacks
-from mipguide.case import Case
-from mipguide.evaluation import tables
+from mipguide.experiments.reporting import tables
+from mipguide.experiments.stages.evaluate import evaluate
 from mipguide.guidance import Guidance
+from mipguide.learning.case import Case
 from mipguide.solvers import Limits, solve_apart, solving
 from mipguide.solvers.cbc import cgl
 from mipguide.solvers.files import write_problem
 from mipguide.solvers.scip.solver import Scip
-from mipguide.stages.evaluate import evaluate
 
 
 def crash(*_):

@@ -7,7 +7,7 @@ import pytest
 from helpers import brute_force, knapsacks
 from mipguide.errors import SolverError
 from mipguide.guidance import Guidance
-from mipguide.policy import PARTS
+from mipguide.policy.parts import PARTS
 from mipguide.solvers import registry, solve
 
 SPACES = {name: registry.entry(name).space for name in registry.names("settings")}

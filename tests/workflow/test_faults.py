@@ -10,8 +10,8 @@ import psutil
 import pytest
 
 from experiment import Experiment, wait_for
-from mipguide.model import Model
-from mipguide.writing import SCRATCH
+from mipguide.learning.model import Model
+from mipguide.runtime.writing import SCRATCH
 
 TINY = {
     "instances": {"train": 1, "validation": 0, "test": 1, "large": 0},

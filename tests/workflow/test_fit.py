@@ -33,15 +33,17 @@ def test_a_killed_fit_resumes_and_its_policy_solves(tmp_path):
 
     def timings(pattern):
         with suppress(FileNotFoundError, StopIteration):
-            return json.loads(next(results.glob(pattern)).read_text())["timings"]
+            return json.loads(next(results.glob(pattern)).read_text())["results"]
 
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as first:
-        before = wait_for(lambda: timings("models/past/.*.checkpoint-*/fit.json"))
+        before = wait_for(lambda: timings("fits/.*.checkpoint-*/fit.json"))
+        rival = subprocess.run(command, capture_output=True, text=True)
+        assert (rival.returncode, "another fit is using" in rival.stderr) == (2, True)
         first.kill()
     assert not out.exists()
     second = subprocess.run(command, capture_output=True, text=True)
     assert second.returncode == 0, second.stderr
-    assert timings("fits/past.json")[: len(before)] == before
+    assert timings("fits/*[!k].json")[: len(before)] == before
     assert "instances to learn from" not in second.stderr
 
     policy = mipguide.Policy.load(out)
@@ -67,7 +69,8 @@ def test_instances_that_are_too_hard_are_refused_with_what_would_do(tmp_path):
         mipguide.fit(fill(tmp_path / "past", 12, 130), tmp_path / "p", budget=10, cores=1)
     assert not (tmp_path / "p").exists()
     # So that the next call, perhaps with more cores, does not get this refusal back.
-    assert not list(tmp_path.rglob("*.policy"))
+    assert len(list(tmp_path.rglob("fits/*.no-gain.json"))) == 1
+    assert len(list(tmp_path.rglob("fits/*.json"))) == 2  # and its task
 
 
 @pytest.mark.parametrize("name", ["crew", "crew.html"])

@@ -9,7 +9,7 @@ import pytest
 
 from experiment import Experiment
 from helpers import brute_force, config, knapsacks, make_problem
-from mipguide.evaluation.formats import read_csv
+from mipguide.experiments.reporting.formats import read_csv
 from mipguide.instances.folder import list_files, split_of
 from mipguide.solvers.files import write_problem
 
@@ -78,7 +78,7 @@ def test_touching_or_moving_the_files_reruns_nothing(experiment):
     try:
         for path in moved.rglob("*.mps"):
             os.utime(path)
-        assert experiment.jobs({"families": {FAMILY: {"path": "moved"}}}) == set()
+        assert experiment.jobs({"families": {FAMILY: {"path": "moved", "shares": SHARES}}}) == set()
     finally:
         moved.rename(experiment.files)
 

@@ -10,10 +10,10 @@ from experiment import Experiment
 from helpers import brute_force, config, knapsacks
 from mipguide import Policy
 from mipguide.errors import InputError
+from mipguide.experiments.stages.plan import Plan
+from mipguide.experiments.stages.tabulate import gather_runs
 from mipguide.goal import Goal
 from mipguide.solvers.files import write_problem
-from mipguide.stages.plan import Plan
-from mipguide.stages.tabulate import gather_runs
 
 GAP = 0.2
 FAMILY = {"path": "past", "test_path": "test", "goal": {"gap": "20%"}}

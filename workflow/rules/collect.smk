@@ -9,25 +9,25 @@ rule search_backdoors:
         f"{ROOT}/benchmarks/search_backdoors/{{family}}/{{size}}/{{key}}.tsv"
     conda:
         "../envs/mipguide.yaml"
-    threads: lambda w: max(usable(settings.backdoors.mcts.workers), goal_cores(w))
+    threads: lambda w: max(usable(experiment.backdoors.mcts.workers), goal_cores(w))
     resources:
         physical_cores=lambda w, threads: threads,
         mem_mb=lambda w, threads, attempt: 2000 * threads * attempt,
         runtime=lambda w, threads, attempt: attempt
         * minutes(
             1,
-            (settings.backdoors.mcts.seconds or 3600)
-            * max(settings.backdoors.mcts.workers / threads, 1),
+            (experiment.backdoors.mcts.seconds or 3600)
+            * max(experiment.backdoors.mcts.workers / threads, 1),
         ),
     params:
         version=1,
         ledger=LEDGER,
         solving=lambda w: plan.solving(w.family, "backdoors"),
-        solver_seed=settings.seeds.labels,
-        mcts=settings.backdoors.mcts.model_dump_json(),
-        seed=settings.seed,
+        solver_seed=experiment.seeds.labels,
+        mcts=experiment.backdoors.mcts.model_dump_json(),
+        seed=experiment.seed,
     shell:
-        "python -m mipguide.stages collect.search --instance {input:q} --ledger {params.ledger:q}"
+        "python -m mipguide.experiments.stages collect.search --instance {input:q} --ledger {params.ledger:q}"
         " --solving {params.solving:q} --solver_seed {params.solver_seed} --size {wildcards.size}"
         " --settings {params.mcts:q} --seed {params.seed} --processes {threads}"
         " --output {output:q} 2>&1 | tee {log:q}"
@@ -49,17 +49,17 @@ rule time_candidates:
     resources:
         physical_cores=goal_cores,
         mem_mb=growing(4000),
-        runtime=growing(minutes(1 + settings.backdoors.candidates)),
+        runtime=growing(minutes(1 + experiment.backdoors.candidates)),
     params:
         version=1,
         ledger=LEDGER,
         solving=lambda w: plan.solving(w.family, "backdoors"),
-        solver_seed=settings.seeds.labels,
-        candidates=settings.backdoors.candidates,
-        cap=settings.backdoors.cap,
-        seed=settings.seed,
+        solver_seed=experiment.seeds.labels,
+        candidates=experiment.backdoors.candidates,
+        cap=experiment.backdoors.cap,
+        seed=experiment.seed,
     shell:
-        "python -m mipguide.stages collect.time_candidates --instance {input.instance:q}"
+        "python -m mipguide.experiments.stages collect.time_candidates --instance {input.instance:q}"
         " --search {input.search:q} --ledger {params.ledger:q} --solving {params.solving:q}"
         " --solver_seed {params.solver_seed} --size {wildcards.size} --count {params.candidates}"
         " --cap {params.cap} --seed {params.seed} --output {output:q} 2>&1 | tee {log:q}"
@@ -85,9 +85,9 @@ rule count_branchings:
         version=1,
         ledger=LEDGER,
         time_limit=limit_and_goal,
-        solver_seed=settings.seeds.labels,
+        solver_seed=experiment.seeds.labels,
     shell:
-        "python -m mipguide.stages collect.count_branchings --instance {input:q}"
+        "python -m mipguide.experiments.stages collect.count_branchings --instance {input:q}"
         " --ledger {params.ledger:q} --time_limit {params.time_limit}"
         " --solver_seed {params.solver_seed} --output {output:q} 2>&1 | tee {log:q}"
 
@@ -107,16 +107,16 @@ rule time_bags:
     resources:
         physical_cores=goal_cores,
         mem_mb=growing(4000),
-        runtime=growing(minutes(1 + settings.cuts.bags)),
+        runtime=growing(minutes(1 + experiment.cuts.bags)),
     params:
         version=2,
         ledger=LEDGER,
         solving=lambda w: plan.solving(w.family, "cuts"),
-        solver_seed=settings.seeds.labels,
-        bags=settings.cuts.bags,
-        cap=settings.cuts.cap,
+        solver_seed=experiment.seeds.labels,
+        bags=experiment.cuts.bags,
+        cap=experiment.cuts.cap,
     shell:
-        "python -m mipguide.stages collect.time_bags --instance {input:q} --ledger {params.ledger:q}"
+        "python -m mipguide.experiments.stages collect.time_bags --instance {input:q} --ledger {params.ledger:q}"
         " --solving {params.solving:q} --solver_seed {params.solver_seed} --count {params.bags}"
         " --cap {params.cap} --output {output:q} 2>&1 | tee {log:q}"
 
@@ -137,17 +137,17 @@ rule try_options:
     resources:
         physical_cores=goal_cores,
         mem_mb=growing(4000),
-        runtime=growing(minutes(2 * settings.cuts.bags * len(settings.seeds.trials))),
+        runtime=growing(minutes(2 * experiment.cuts.bags * len(experiment.seeds.trials))),
     params:
         version=2,
         ledger=LEDGER,
         solving=lambda w: plan.solving(w.family, labels_table(w)),
-        solver_seeds=json.dumps(settings.seeds.trials),
+        solver_seeds=json.dumps(experiment.seeds.trials),
         method=lambda w: plan.option_spec(w.method),
         bases=lambda w: plan.specs(base_of(w)),
         cap=lambda w: section_of(w).cap,
     shell:
-        "python -m mipguide.stages collect.try_options --instance {input.instance:q}"
+        "python -m mipguide.experiments.stages collect.try_options --instance {input.instance:q}"
         " --models {input.models:q} --ledger {params.ledger:q} --solving {params.solving:q}"
         " --solver_seeds {params.solver_seeds:q} --method {params.method:q}"
         " --bases {params.bases:q} --cap {params.cap} --output {output:q} 2>&1 | tee {log:q}"

@@ -8,16 +8,17 @@ from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
 
-import psutil
 import yaml
-from snakemake.utils import available_cpu_count
 
-from mipguide import launch
-from mipguide.config import TABLES, load
 from mipguide.errors import InputError
+from mipguide.experiments import launch
+from mipguide.experiments.config import load
+from mipguide.experiments.stages import lifetime
+from mipguide.experiments.stages.plan import MIPLIB, Plan
+from mipguide.experiments.table_kinds import TABLES
 from mipguide.goal import Goal
-from mipguide.stages import copies, lifetime
-from mipguide.stages.plan import MIPLIB, Plan
+from mipguide.instances import copies
+from mipguide.runtime.isolation import physical_cores
 
 
 def read_yaml(path):
@@ -36,12 +37,12 @@ def plain_errors():
 
 # The layers are merged here, since Snakemake's own merge would add up their families.
 with plain_errors():
-    settings = load(
+    experiment = load(
         read_yaml(launch.ROOT / "config" / "config.yaml"),
         *map(read_yaml, workflow.config_settings.configfiles),
         workflow.config_settings.config,
     )
-    plan = Plan(settings)
+    plan = Plan(experiment)
 
 ROOT = plan.root
 LEDGER = f"{ROOT}/solves"
@@ -62,7 +63,7 @@ if any(method.name == "CONDA" for method in workflow.deployment_settings.deploym
 
 # Times mean something only with a core to each process, whatever --cores says. Every job takes
 # some of this resource, since an untimed job disturbs a timed one just as much.
-PHYSICAL_CORES = min(psutil.cpu_count(logical=False) or 1, available_cpu_count())
+PHYSICAL_CORES = physical_cores()
 CAP_IS_GIVEN = "physical_cores" in workflow.global_resources
 if not CAP_IS_GIVEN and workflow.is_main_process:
     workflow.register_resource("physical_cores", PHYSICAL_CORES)
@@ -94,8 +95,8 @@ def goal_of(wildcards):
 def limit_and_goal(wildcards):
     """The limit alone for the default goal, since a rule's param that changes reruns its jobs."""
     if plan.goal(wildcards.family) == Goal():
-        return settings.time_limit
-    return f"{settings.time_limit} --goal {shlex.quote(goal_of(wildcards))}"
+        return experiment.time_limit
+    return f"{experiment.time_limit} --goal {shlex.quote(goal_of(wildcards))}"
 
 
 def goal_cores(wildcards):
@@ -112,11 +113,11 @@ def goal_cores(wildcards):
 
 def labels_table(wildcards):
     """The table whose solver times a method's labels."""
-    return "cuts" if plan.method(wildcards.method).uses_cuts else "backdoors"
+    return plan.method(wildcards.method).section
 
 
 def section_of(wildcards):
-    return settings.cuts if plan.method(wildcards.method).uses_cuts else settings.backdoors
+    return getattr(experiment, labels_table(wildcards))
 
 
 def base_of(wildcards):
@@ -125,13 +126,13 @@ def base_of(wildcards):
 
 def methods_of(wildcards):
     split = plan.instances[wildcards.family][wildcards.key].split
-    return settings.table_methods(wildcards.table, split)
+    return experiment.table_methods(wildcards.table, split)
 
 
 def most_solves(wildcards):
     """In one instance's evaluation."""
-    solving = settings.solving(plan.families[wildcards.family], wildcards.table)
-    return len(methods_of(wildcards)) * len(settings.seeds.test) * (1 + len(solving.also_on))
+    solving = experiment.solving(plan.families[wildcards.family], wildcards.table)
+    return len(methods_of(wildcards)) * len(experiment.seeds.test) * (1 + len(solving.also_on))
 
 
 def past_files(wildcards):
@@ -155,7 +156,7 @@ def usable(cores):
 
 
 def fit_cores(wildcards=None):
-    cores = usable(settings.policy.cores or (8 if on_cluster() else PHYSICAL_CORES))
+    cores = usable(experiment.policy.cores or (8 if on_cluster() else PHYSICAL_CORES))
     return max(cores, goal_cores(wildcards)) if wildcards else cores
 
 
@@ -171,7 +172,7 @@ def table_target(table):
 
 def minutes(solves, extra_seconds=0):
     """A job's longest possible run time."""
-    return 5 + int((solves * settings.time_limit + extra_seconds) / 60)
+    return 5 + int((solves * experiment.time_limit + extra_seconds) / 60)
 
 
 def growing(amount):
@@ -192,7 +193,7 @@ def prepare_scheduler():
 
 
 def print_results():
-    from mipguide.stages.tabulate import summary
+    from mipguide.experiments.stages.tabulate import summary
 
-    if set(workflow.dag_settings.targets) <= {"all", "report", *settings.tables}:
+    if set(workflow.dag_settings.targets) <= {"all", "report", *experiment.tables}:
         print(summary(Path(ROOT), requested_tables()))

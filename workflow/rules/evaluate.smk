@@ -20,14 +20,14 @@ rule evaluate_instance:
         ledger=LEDGER,
         identity=lambda w: json.dumps(plan.identity(w.family, w.key)),
         solving=lambda w: plan.solving(w.family, w.table),
-        seeds=json.dumps(settings.seeds.test),
+        seeds=json.dumps(experiment.seeds.test),
         names=lambda w: json.dumps(methods_of(w)),
         methods=lambda w: plan.specs(*methods_of(w), table=w.table),
         backdoor_size=lambda w: (
-            "null" if w.table in ("cuts", "policy", "series") else settings.backdoors.size
+            experiment.backdoors.size if TABLES[w.table].has_backdoors else "null"
         ),
     shell:
-        "python -m mipguide.stages evaluate.evaluate --instance {input.instance:q}"
+        "python -m mipguide.experiments.stages evaluate.evaluate --instance {input.instance:q}"
         " --models {input.models:q} --ledger {params.ledger:q} --identity {params.identity:q}"
         " --solving {params.solving:q} --seeds {params.seeds:q} --names {params.names:q}"
         " --methods {params.methods:q} --size {params.backdoor_size} --output {output:q}"

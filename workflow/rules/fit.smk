@@ -15,14 +15,14 @@ rule fit_policy:
     resources:
         physical_cores=lambda w, threads: threads,
         mem_mb=lambda w, threads, attempt: 4000 * threads * attempt,
-        runtime=growing(minutes(0, 1.1 * settings.policy.budget)),
+        runtime=growing(minutes(0, 1.1 * experiment.policy.budget)),
     params:
         version=2,
         ledger=LEDGER,
-        solver=json.dumps(settings.fit_solver),
+        solver=json.dumps(experiment.fit_solver),
         goal=goal_of,
-        budget=settings.policy.budget,
-        seed=settings.seed,
+        budget=experiment.policy.budget,
+        seed=experiment.seed,
         # Untracked, since renaming a file must rerun nothing.
         names=lambda w, resources: json.dumps(
             [plan.instances[w.family][key].name for key in plan.past(w.family)]
@@ -30,7 +30,7 @@ rule fit_policy:
     shell:
         # Each core has a process of its own, so no library may start threads for the others.
         "OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1"
-        " python -m mipguide.stages fit.fit_policy --instances {input.instances:q}"
+        " python -m mipguide.experiments.stages fit.fit_policy --instances {input.instances:q}"
         " --names {params.names:q} --ledger {params.ledger:q} --solver {params.solver:q}"
         " --goal {params.goal:q} --budget {params.budget} --processes {threads}"
         " --seed {params.seed} --record {output.record:q} --report {output.page:q}"
@@ -52,17 +52,18 @@ rule tune_with_smac:
     resources:
         physical_cores=goal_cores,
         mem_mb=growing(4000),
-        runtime=lambda w, attempt: attempt * minutes(0, 1.2 * settings.policy.budget * fit_cores()),
+        runtime=lambda w, attempt: attempt
+        * minutes(0, 1.2 * experiment.policy.budget * fit_cores()),
     params:
         version=1,
         ledger=LEDGER,
-        solver=json.dumps(settings.fit_solver),
+        solver=json.dumps(experiment.fit_solver),
         goal=goal_of,
-        budget=settings.policy.budget,
-        seed=settings.seed,
+        budget=experiment.policy.budget,
+        seed=experiment.seed,
         fit_cores=lambda w, resources: fit_cores(w),
     shell:
-        "python -m mipguide.stages fit.tune --instances {input.instances:q}"
+        "python -m mipguide.experiments.stages fit.tune --instances {input.instances:q}"
         " --ledger {params.ledger:q} --solver {params.solver:q} --budget {params.budget}"
         " --goal {params.goal:q} --cores {params.fit_cores} --seed {params.seed}"
         " --output {output:q} 2>&1 | tee {log:q}"

@@ -26,7 +26,7 @@ rule generate_instance:
         parameters=lambda w: plan.generation(w.family, w.key)["parameters"],
         seed=lambda w: plan.generation(w.family, w.key)["seed"],
     shell:
-        "python -m mipguide.stages instances.generate --generator {params.generator:q}"
+        "python -m mipguide.experiments.stages instances.generate --generator {params.generator:q}"
         " --parameters {params.parameters:q} --seed {params.seed:q} --output {output:q}"
         " 2>&1 | tee {log:q}"
 
@@ -49,7 +49,7 @@ rule copy_instance:
         # Hence it is no input, and takes `resources`, which keeps Snakemake from tracking it.
         source=lambda w, resources: str(plan.instances[w.family][w.key].source.absolute()),
     shell:
-        "python -m mipguide.stages instances.copy --source {params.source:q} --output {output:q}"
+        "python -m mipguide.experiments.stages instances.copy --source {params.source:q} --output {output:q}"
         " 2>&1 | tee {log:q}"
 
 
@@ -69,9 +69,9 @@ rule fetch_miplib:
     params:
         instance=lambda w: json.dumps(w.instance),
         # Untracked, as above: where a file came from does not change it.
-        source=lambda w, resources: settings.miplib.model_dump_json(),
+        source=lambda w, resources: experiment.miplib.model_dump_json(),
     shell:
-        "python -m mipguide.stages instances.fetch --name {params.instance:q}"
+        "python -m mipguide.experiments.stages instances.fetch --name {params.instance:q}"
         " --source {params.source:q} --output {output:q} 2>&1 | tee {log:q}"
 
 
@@ -93,5 +93,5 @@ rule extract_features:
     params:
         version=1,
     shell:
-        "python -m mipguide.stages instances.features --instance {input:q} --output {output:q}"
+        "python -m mipguide.experiments.stages instances.features --instance {input:q} --output {output:q}"
         " 2>&1 | tee {log:q}"

@@ -20,10 +20,10 @@ rule gather_runs:
         physical_cores=1,
         mem_mb=growing(2000),
     params:
-        config=lambda w: settings.model_dump_json(),
+        config=lambda w: experiment.model_dump_json(),
         requested=lambda w: json.dumps(requested_tables()),
     shell:
-        "python -m mipguide.stages tabulate.gather_runs --config {params.config:q}"
+        "python -m mipguide.experiments.stages tabulate.gather_runs --config {params.config:q}"
         " --requested {params.requested:q} --output {output:q} 2>&1 | tee {log:q}"
 
 
@@ -44,9 +44,9 @@ rule compare_methods:
         physical_cores=1,
         mem_mb=growing(2000),
     params:
-        config=lambda w: settings.model_dump_json(),
+        config=lambda w: experiment.model_dump_json(),
     shell:
-        "python -m mipguide.stages tabulate.compare --config {params.config:q} --runs {input:q}"
+        "python -m mipguide.experiments.stages tabulate.compare --config {params.config:q} --runs {input:q}"
         " --output {output.csv:q} 2>&1 | tee {log:q}"
 
 
@@ -68,11 +68,11 @@ rule describe_data:
         physical_cores=1,
         mem_mb=growing(2000),
     params:
-        config=lambda w: settings.model_dump_json(),
+        config=lambda w: experiment.model_dump_json(),
         requested=lambda w: json.dumps(requested_tables()),
         folder=lambda w, output: os.path.dirname(output[0]),
     shell:
-        "python -m mipguide.stages tabulate.describe --config {params.config:q}"
+        "python -m mipguide.experiments.stages tabulate.describe --config {params.config:q}"
         " --requested {params.requested:q} --runs {input.runs:q} --folder {params.folder:q}"
         " 2>&1 | tee {log:q}"
 
@@ -95,7 +95,7 @@ rule write_report:
         physical_cores=1,
         mem_mb=growing(2000),
     params:
-        config=lambda w: settings.model_dump_json(),
+        config=lambda w: experiment.model_dump_json(),
     shell:
-        "python -m mipguide.stages report.report --config {params.config:q}"
+        "python -m mipguide.experiments.stages report.report --config {params.config:q}"
         " --runs {input.runs:q} --output {output.page:q} 2>&1 | tee {log:q}"

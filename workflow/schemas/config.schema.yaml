@@ -1,8 +1,9 @@
 # Written by scripts/write_schema.py. config/README.md explains each key.
 $schema: https://json-schema.org/draft/2020-12/schema
 $defs:
-  Backdoors:
+  BackdoorsSection:
     additionalProperties: false
+    description: How backdoors are searched for and timed.
     properties:
       size: {maximum: 20, minimum: 1, title: Size, type: integer}
       candidates: {minimum: 2, title: Candidates, type: integer}
@@ -13,8 +14,8 @@ $defs:
         title: Labelled
         type: object
       cap: {exclusiveMinimum: 1, title: Cap, type: number}
-      mcts: {$ref: '#/$defs/MctsSettings'}
-    title: Backdoors
+      mcts: {$ref: '#/$defs/MctsConfig'}
+    title: BackdoorsSection
     type: object
   Counts:
     additionalProperties: false
@@ -29,8 +30,9 @@ $defs:
       policy: {maximum: 100000, minimum: 0, title: Policy, type: integer}
     title: Counts
     type: object
-  Cuts:
+  CutsSection:
     additionalProperties: false
+    description: How bags of cuts are timed.
     properties:
       solver:
         anyOf:
@@ -45,10 +47,11 @@ $defs:
         title: Train On
       bags: {minimum: 2, title: Bags, type: integer}
       cap: {exclusiveMinimum: 1, title: Cap, type: number}
-    title: Cuts
+    title: CutsSection
     type: object
   Family:
     additionalProperties: false
+    description: 'Where a family''s instances come from: a folder, MIPLIB or a generator.'
     properties:
       goal:
         anyOf:
@@ -119,8 +122,31 @@ $defs:
       threads: {default: 1, maximum: 1024, minimum: 1, title: Threads, type: integer}
     title: FamilyGoal
     type: object
-  Fitting:
+  MctsConfig:
     additionalProperties: false
+    description: The budget and the constants of a search.
+    properties:
+      evaluations:
+        anyOf:
+        - {minimum: 1, type: integer}
+        - {type: 'null'}
+        default: null
+        title: Evaluations
+      seconds:
+        anyOf:
+        - {exclusiveMinimum: 0, type: number}
+        - {type: 'null'}
+        default: null
+        title: Seconds
+      workers: {default: 1, maximum: 256, minimum: 1, title: Workers, type: integer}
+      exploration: {default: 1.0, minimum: 0, title: Exploration, type: number}
+      pseudocost_weight: {default: 0.01, maximum: 1, minimum: 0, title: Pseudocost Weight, type: number}
+      stop_reward: {default: 0.99, exclusiveMinimum: 0, title: Stop Reward, type: number}
+    title: MctsConfig
+    type: object
+  PolicySection:
+    additionalProperties: false
+    description: How each family's policy is fitted.
     properties:
       budget:
         anyOf:
@@ -140,31 +166,11 @@ $defs:
         - {type: 'null'}
         default: null
         title: Solver
-    title: Fitting
-    type: object
-  MctsSettings:
-    additionalProperties: false
-    properties:
-      evaluations:
-        anyOf:
-        - {minimum: 1, type: integer}
-        - {type: 'null'}
-        default: null
-        title: Evaluations
-      seconds:
-        anyOf:
-        - {exclusiveMinimum: 0, type: number}
-        - {type: 'null'}
-        default: null
-        title: Seconds
-      workers: {default: 1, maximum: 256, minimum: 1, title: Workers, type: integer}
-      exploration: {default: 1.0, minimum: 0, title: Exploration, type: number}
-      pseudocost_weight: {default: 0.01, maximum: 1, minimum: 0, title: Pseudocost Weight, type: number}
-      stop_reward: {default: 0.99, exclusiveMinimum: 0, title: Stop Reward, type: number}
-    title: MctsSettings
+    title: PolicySection
     type: object
   Seeds:
     additionalProperties: false
+    description: The solver's seeds.
     properties:
       labels: {exclusiveMaximum: 1000000, minimum: 0, title: Labels, type: integer}
       trials:
@@ -204,6 +210,7 @@ $defs:
     type: object
   Table:
     additionalProperties: false
+    description: A table's methods and instances.
     properties:
       methods:
         items: {type: string}
@@ -244,6 +251,7 @@ $defs:
     title: Table
     type: object
 additionalProperties: false
+description: An experiment. config/README.md explains each key.
 properties:
   solver:
     enum: [cbc, gurobi, highs, scip]
@@ -259,9 +267,9 @@ properties:
     additionalProperties: {$ref: '#/$defs/Family'}
     title: Families
     type: object
-  backdoors: {$ref: '#/$defs/Backdoors'}
-  cuts: {$ref: '#/$defs/Cuts'}
-  policy: {$ref: '#/$defs/Fitting'}
+  backdoors: {$ref: '#/$defs/BackdoorsSection'}
+  cuts: {$ref: '#/$defs/CutsSection'}
+  policy: {$ref: '#/$defs/PolicySection'}
   miplib:
     $ref: '#/$defs/Source'
     default: {url: 'https://miplib.zib.de/WebData/instances/{name}.mps.gz', folder: null}

@@ -1,31 +1,41 @@
-"""A policy from a folder, through the workflow."""
+"""A policy from a folder."""
 
+import fcntl
 import hashlib
 import os
-import subprocess
 import sys
 import time
-from contextlib import suppress
-from functools import partial
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-import yaml
-
-from mipguide import launch
-from mipguide.errors import InputError
-from mipguide.fitting.budget import MOST, STARTED, Budget
+from mipguide.errors import InputError, unknown
+from mipguide.fitting.budget import MOST, Budget, check_count
+from mipguide.fitting.process import run_apart
+from mipguide.fitting.report import render
 from mipguide.fitting.state import Fit
+from mipguide.fitting.task import FitTask
+from mipguide.fitting.verdict import decide
 from mipguide.goal import Goal, parse_gap
-from mipguide.isolation import die_with
+from mipguide.guidance import Guidance
+from mipguide.instances import copies
+from mipguide.instances.folder import list_files
 from mipguide.policy import Policy
-from mipguide.settings import unknown
+from mipguide.runtime import extra
+from mipguide.runtime.isolation import physical_cores
+from mipguide.runtime.progress import heartbeat
+from mipguide.runtime.writing import write_text
 from mipguide.solvers import registry
-from mipguide.writing import write_text
+from mipguide.solvers.files import file_format
+from mipguide.solvers.solving import check_abilities
 
-MODELS = Path("results/fit/models/past")
-RECORD = Path("results/fit/fits/past.json")
+RESULTS = Path("results/fit")
+"""Within a working folder, where stored ones have their solves."""
 REPORT_TITLE = b"<title>mipguide: fit</title>"
-SHARES = dict.fromkeys(["validation", "classifier_train", "classifier_validation", "test"], 0)
+WITHOUT_EXTRA = (
+    "This install fits settings, a dive and priorities by rule. "
+    f"{extra.INSTALL} adds cuts, and the networks that learn priorities and cuts."
+)
 
 
 def fit(
@@ -46,31 +56,89 @@ def fit(
     started, out = time.time(), Path(out)
     limits = Budget.parse({"budget": budget, "cores": cores})
     goal = Goal(gap=parse_gap(gap), threads=threads)
-    if (solver := solver.lower()) not in (known := [registry.AUTO, *registry.names("settings")]):
-        raise InputError(unknown("solver to fit", solver, known))
-    for name in registry.meant_by(solver):
-        registry.entry(name).solver.version()  # fails at once if it is not installed
+    solver = _able_solver(solver.lower(), goal)
+    cores = min(limits.cores or physical_cores(), physical_cores())
+    if goal.threads > cores:
+        raise InputError(
+            f"solves on {goal.threads} threads cannot be timed on {cores} physical cores"
+        )
     _check_replaceable(out)
-    workdir = Path(workdir or out.parent / ".mipguide" / out.name).absolute()
-    family = {"path": str(Path(folder).absolute()), "shares": SHARES, "sample": MOST}
-    family["goal"] = {"gap": goal.gap, "threads": goal.threads}
-    fitting = limits.model_dump() | {"solver": solver}
-    text = yaml.safe_dump({"name": "fit", "families": {"past": family}, "policy": fitting})
-    name = f"config-{hashlib.sha256(text.encode()).hexdigest()[:8]}.yaml"
     _check_writable(out)
-    write_text(workdir / name, text)
-    _run([str(MODELS / "policy.policy"), "--configfile", name], workdir, started)
+    if not extra.installed((*extra.TRAINING, *extra.SEPARATORS)):
+        print(WITHOUT_EXTRA, file=sys.stderr)
 
-    policy = Policy.load(workdir / MODELS / "policy.policy")
-    if not policy.gain:
-        # More cores or a quieter machine may do better, and the ledger keeps the solves.
-        (workdir / MODELS / "policy.policy").unlink()
-    if Fit.load(workdir / RECORD).refusal:
+    workdir = Path(workdir or out.parent / ".mipguide" / out.name).absolute()
+    with _held(workdir):
+        names = _copied(Path(folder).expanduser().absolute(), workdir / RESULTS)
+        task = FitTask(
+            instances=list(names),
+            ledger=workdir / RESULTS / "solves",
+            solver=solver,
+            goal=goal,
+            budget=limits.budget,
+            cores=cores,
+        )
+        done, policy = _fitted(task, workdir / RESULTS / "fits", started)
+    if done.refusal:
         raise InputError(f"{folder}: {policy.reason}")
     _check_replaceable(out)
-    write_text(report_path(out), (workdir / MODELS / "policy.html").read_text(encoding="utf-8"))
+    write_text(report_path(out), render(done, policy, list(names.values())))
     policy.save(out)
     return policy
+
+
+def _able_solver(solver: str, goal: Goal) -> str:
+    """Of those that `auto` stands for, only one may be able to search on several threads."""
+    if solver not in (known := [registry.AUTO, *registry.names("settings")]):
+        raise InputError(unknown("solver to fit", solver, known))
+    if solver == registry.AUTO and goal.threads > 1:
+        solver = next(
+            name for name in registry.meant_by(solver) if name in registry.names("threads")
+        )
+    for entry in map(registry.entry, registry.meant_by(solver)):
+        check_abilities(entry, Guidance(), False, goal)
+        entry.solver.version()  # fails at once if it is not installed
+    return solver
+
+
+@contextmanager
+def _held(workdir: Path) -> Iterator[None]:
+    """The system drops the lock when its process dies."""
+    _check_writable(workdir / "lock")
+    workdir.mkdir(parents=True, exist_ok=True)
+    with (workdir / "lock").open("a") as file:
+        with suppress(OSError):  # a file system without locks
+            try:
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise InputError(f"{workdir}: another fit is using this folder") from None
+        yield
+
+
+def _copied(folder: Path, results: Path) -> dict[Path, str]:
+    """Our copy of each instance, with the user's name for it."""
+    with heartbeat(f"reading {folder}"):
+        files = list_files(folder, results / "instances/past.json", results.parent, MOST)
+    check_count(len(files), folder)
+    copied = {
+        results / f"instances/past/{file.digest}.{file_format(file.path)}.gz": file
+        for file in files
+    }
+    copies.store_missing({copy: file.path for copy, file in copied.items()}, physical_cores())
+    return {copy: file.name for copy, file in copied.items()}
+
+
+def _fitted(task: FitTask, folder: Path, started: float) -> tuple[Fit, Policy]:
+    """An earlier fit of the same task stands, if it proved a gain."""
+    same = task.model_dump_json(exclude={"cores"}) + repr(task.new_fit().versions)
+    record = folder / f"{hashlib.sha256(same.encode()).hexdigest()[:12]}.json"
+    if not record.exists():
+        write_text(task_file := record.with_suffix(".task.json"), task.model_dump_json())
+        run_apart(task_file, record, started)
+    policy = decide(done := Fit.load(record))
+    if not policy.gain:  # more cores or a quieter machine may do better
+        record.replace(record.with_suffix(".no-gain.json"))
+    return done, policy
 
 
 def report_path(out: Path) -> Path:
@@ -99,33 +167,3 @@ def _check_writable(out: Path) -> None:
     folder = next(parent for parent in out.absolute().parents if parent.exists())
     if not (folder.is_dir() and os.access(folder, os.W_OK)):
         raise InputError(f"{out}: cannot write it: {folder} is not a writable folder")
-
-
-def _run(arguments: list[str], workdir: Path, started: float) -> None:
-    """Shows the fit's own progress, and keeps the rest of Snakemake's output for a failure."""
-    environment = {k: v for k, v in os.environ.items() if k != "SNAKEMAKE_PROFILE"}
-    lines = []
-    with subprocess.Popen(
-        launch.snakemake(arguments),
-        cwd=workdir,
-        env=environment | {STARTED: str(started)},
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        errors="replace",
-        preexec_fn=partial(die_with, os.getpid()),
-    ) as process:
-        try:
-            for line in process.stdout or ():
-                lines.append(line)
-                if line.startswith("fit: "):
-                    print(line.removeprefix("fit: "), end="", file=sys.stderr, flush=True)
-        except BaseException:
-            process.kill()
-            raise
-    if process.returncode:
-        causes = [line[10:].strip() for line in lines if line.startswith("mipguide: ")]
-        if any("LockException" in line for line in lines):
-            causes = [f"{workdir}: another fit is using this folder"]
-        tail = "".join(lines[-40:])
-        raise InputError(causes[0] if causes else f"the workflow in {workdir} failed:\n{tail}")

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from mipguide.errors import InputError, SolverError
 from mipguide.goal import Goal, parse_gap
 from mipguide.guidance import Guidance
-from mipguide.isolation import CrashError, isolated
 from mipguide.problem import Problem
+from mipguide.runtime.isolation import CrashError, isolated
 from mipguide.solvers import Limits, Run, registry, solve_apart
 from mipguide.solvers.base import Incumbents, Status
 from mipguide.solvers.files import read_problem

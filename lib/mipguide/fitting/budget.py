@@ -5,12 +5,11 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
-from mipguide.settings import Settings
+from mipguide.errors import InputError
+from mipguide.runtime.validated import Validated
 
 FEWEST, MOST = 12, 100
 """Instances. A larger folder is sampled, since a fit could not solve it all anyway."""
-STARTED = "MIPGUIDE_FIT_STARTED"
-"""The environment variable by which `fit` charges the workflow's own time to the budget."""
 UNITS = {"h": 3600, "m": 60, "s": 1}
 TERM = r"(\d+(?:\.\d+)?)\s*(h|m|s)(?:ours?|rs?|in(?:ute)?s?|ec(?:ond)?s?)?\s*"
 
@@ -30,7 +29,17 @@ def spoken(seconds: float) -> str:
     return f"{seconds:.0f}s" if seconds < 120 else f"{seconds / 60:.0f}m"
 
 
-class Budget(Settings):
+def check_count(instances: int, source: object) -> None:
+    if instances < FEWEST:
+        raise InputError(
+            f"{source}: {instances} distinct instances are too few to fit on and to check the fit. "
+            f"Add {FEWEST - instances} at the least; 20 or more give a surer verdict"
+        )
+
+
+class Budget(Validated):
+    """A fit's time and cores."""
+
     budget: Annotated[float, Field(ge=10, le=30 * 86400), BeforeValidator(seconds, float | str)]
     """Wall seconds."""
     cores: int | None = Field(None, ge=1)

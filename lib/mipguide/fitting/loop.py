@@ -4,26 +4,28 @@ import sys
 from functools import partial
 from operator import methodcaller
 
-from mipguide.checkpoints import Checkpoint
 from mipguide.fitting import schedule
 from mipguide.fitting.budget import spoken
 from mipguide.fitting.gate import Gate, measured
 from mipguide.fitting.learning import Learning
-from mipguide.fitting.search import Search
+from mipguide.fitting.search import CandidateSearch
 from mipguide.fitting.state import Fit
 from mipguide.fitting.workers import Job, Workers
+from mipguide.runtime.checkpoints import Checkpoint
 
 CHECKPOINT = "fit.json"
 DOING = {"screen": "screening", "search": "searching", "prune": "pruning"}
 
 
 class Loop:
+    """Keeps the workers busy, reports progress and saves checkpoints."""
+
     def __init__(self, fit: Fit, workers: Workers, started: float) -> None:
         """All since `started`, by the workers' clock, is charged to the budget."""
         self.fit, self.workers = fit, workers
         self._origin = started - fit.spent
         self._unread = [i for i in reversed(range(fit.instances)) if i not in fit.traits]
-        self._search = Search(fit)
+        self._search = CandidateSearch(fit)
         self._learning = Learning(self._search)
         self._gate: Gate | None = None
         self._reported = workers.now()
@@ -31,7 +33,7 @@ class Loop:
     def run(self) -> None:
         fit, workers = self.fit, self.workers
         self._tick()
-        if not fit.timings:
+        if not fit.results:
             self._say(f"{len(fit.training)} instances to learn from, {len(fit.aside)} kept aside")
         while not fit.refusal:
             while workers.busy < fit.cores and (job := self._draw()):
@@ -68,8 +70,8 @@ class Loop:
         fit = self.fit
         if fit.step == "gate":
             return f"checking {fit.finalist} on the instances kept aside: {len(measured(fit))} done"
-        doing = f"{DOING[fit.step]}: {len(fit.timings)} solves"
-        if not any(timing.finished for timing in fit.timings):
+        doing = f"{DOING[fit.step]}: {len(fit.results)} solves"
+        if not any(result.finished for result in fit.results):
             return f"{doing}, of which none has reached {fit.goal} yet"
         compared = dict.fromkeys([self._search.standings.leader, fit.defaults[0]])
         times = [f"{c} about {self._search.typical_seconds(c):.3g} s" for c in compared]
@@ -77,4 +79,4 @@ class Loop:
 
     def _say(self, text: str) -> None:
         left = spoken(max(self.fit.until(1), 0))
-        print(f"fit: [{left} left] {text}", file=sys.stderr, flush=True)
+        print(f"[{left} left] {text}", file=sys.stderr, flush=True)

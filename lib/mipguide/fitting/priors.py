@@ -1,9 +1,10 @@
 """What to expect of an option before it is tried, from the solver's own statistics."""
 
 from statistics import fmean
-from typing import NamedTuple
 
 from mipguide.fitting.state import Fit
+from mipguide.policy.parts import PARTS
+from mipguide.policy.parts.base import Prior
 from mipguide.solvers import registry
 from mipguide.solvers.space import DEFAULT
 
@@ -13,23 +14,15 @@ PROFILES = 30
 """The latest ones count, since shares shift as the search cuts out other work."""
 
 
-class Prior(NamedTuple):
-    """Of an option's effect on the log of the time."""
-
-    mean: float
-    deviation: float
-
-
 UNKNOWN = Prior(0.02, 0.14)
 """Solvers' defaults are good, so a blind change more often hurts."""
-OUTSIDE_THE_SOLVER = {"priorities": Prior(0, 0.3), "cuts": Prior(0.1, 0.2), "dive": Prior(0.1, 0.5)}
 
 
 def priors(fit: Fit) -> dict[Option, Prior]:
     found = {}
     for solver in fit.versions:
         stronger = registry.entry(solver).space.stronger
-        profiled = [t for t in fit.timings if t.profile and t.trial.candidate.solver == solver]
+        profiled = [t for t in fit.results if t.profile and t.trial.candidate.solver == solver]
         latest = [(t.trial.candidate.choices, t.profile) for t in profiled[-10 * PROFILES :]]
         for knob, options in fit.options(solver).items():
             # Only a run with the knob at its default shows what that costs.
@@ -37,8 +30,8 @@ def priors(fit: Fit) -> dict[Option, Prior]:
             for option in options:
                 if option == DEFAULT:
                     continue
-                if knob in OUTSIDE_THE_SOLVER:
-                    prior = OUTSIDE_THE_SOLVER[knob]
+                if knob in PARTS:
+                    prior = PARTS[knob].prior
                 elif seen:
                     share, paid = (fmean(part) for part in zip(*seen[-PROFILES:], strict=True))
                     prior = (_more if option in stronger else _less)(share, paid)

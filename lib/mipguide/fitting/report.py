@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 
-from mipguide.evaluation.formats import page
 from mipguide.fitting import gate
 from mipguide.fitting.state import Fit
-from mipguide.fitting.trial import LEARNED, Candidate
+from mipguide.fitting.trial import Candidate
 from mipguide.fitting.verdict import Comparison
+from mipguide.measuring.ledger import cpu_model
 from mipguide.policy import Policy
+from mipguide.policy.parts import LEARNED
+from mipguide.runtime.pages import page
 from mipguide.solvers import registry
-from mipguide.solvers.ledger import cpu_model
 from mipguide.solvers.space import DEFAULT
 from mipguide.version import __version__
 
@@ -25,17 +26,18 @@ def render(fit: Fit, policy: Policy, names: Sequence[str]) -> str:
         means = Comparison(fit, baseline, shown).seconds
         times = [(names[instance], *seconds) for instance, *seconds in means.itertuples()]
     return page(
+        "mipguide.fitting",
         "fit.html",
         policy=policy,
         title=registry.entry(policy.solver).title,
         baseline=baseline,
         shown=shown,
-        settings=fit.policy(shown).settings,
+        parts=fit.policy(shown).parts,
         dropped=dropped,
         times=sorted(times, key=lambda row: -row[1]),
         longest=max((max(row[1:]) for row in times), default=1),
         fit=fit,
-        candidates=len({timing.trial.candidate for timing in fit.timings}),
+        candidates=len({result.trial.candidate for result in fit.results}),
         cpu=cpu_model(),
         version=__version__,
     )

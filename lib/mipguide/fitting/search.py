@@ -14,55 +14,49 @@ from mipguide.fitting import gate, schedule
 from mipguide.fitting.hardness import too_hard
 from mipguide.fitting.proposals import Standings
 from mipguide.fitting.state import Fit
-from mipguide.fitting.trial import DIVE, Candidate, Timing, Trial
+from mipguide.fitting.trial import Candidate, Trial, TrialResult
 from mipguide.fitting.workers import Job
+from mipguide.policy.parts import LEARNED
 from mipguide.solvers import registry
 
-FIRST_INSTANCES, SOLVES_PER_INSTANCE = 3, 6
-"""The search starts on a few instances, and takes in another after each so many solves."""
-BEST_GUESSES, NEIGHBOURS = 0.2, 0.4
-"""Shares of the solves. The rest go to the contenders."""
-SCREEN_MARGIN, FIRST_MARGIN, LATER_MARGIN = 0.2, 0.4, 0.9
-"""A solve stops when its log time is this far past the leader's: in screening, for a new
-candidate, and for one that has earned another solve."""
-UNKNOWN_MARGIN = 0.8
-"""More on a new instance, which shrinks with each solve of it."""
-TOO_SLOW = 4
-"""An instance that takes this many times the median is left out, as it would eat the budget."""
-DIVING_PRESET = "proof"
-"""Screened with the dive, which takes the place of the solver's own search for solutions."""
-REFIT_GROWTH = 1.025
-"""The surrogate is fitted again when the solves have grown by this factor."""
 
+class CandidateSearch:
+    """Hands out the solves of the screening, the search and the pruning."""
 
-class Search:
     def __init__(self, fit: Fit) -> None:
         self.fit = fit
         self.queue: list[Candidate] = []
         """Candidates to time before any proposal."""
         self._standings: Standings | None = None
-        self._rng = np.random.default_rng([fit.seed, len(fit.timings)])
-        self._started = len(fit.timings)
+        self._rng = np.random.default_rng([fit.seed, len(fit.results)])
+        self._started = len(fit.results)
         self._tried: dict[Candidate, Counter[int]] = defaultdict(Counter)
         self._solves: Counter[int] = Counter()
         self._seconds: dict[int, float] = defaultdict(float)
-        for timing in fit.timings:
-            self._count(timing.trial, timing.seconds)
+        for result in fit.results:
+            self._count(result.trial, result.seconds)
         self._end = (1 - schedule.LEAST_GATE) * fit.budget
 
-        # Each default on a few instances, and the dive and each preset on one.
+        # Each default on a few instances, and each part that is not learned and each preset on one.
         defaults = [Candidate(solver) for solver in fit.versions]
-        self._screened = defaults * FIRST_INSTANCES
+        self._screened = defaults * schedule.FIRST_INSTANCES
         for default in defaults:
             presets = registry.entry(default.solver).space.presets
-            diving = presets.get(DIVING_PRESET, {}) | DIVE
-            self._screened += map(default.changed, [diving, *presets.values()])
+            base = presets.get(schedule.PARTS_PRESET, {})
+            parts = [
+                base | {name: option}
+                for name, option in fit.offers(default.solver)
+                if name not in LEARNED
+            ]
+            self._screened += map(default.changed, [*parts, *presets.values()])
 
     @property
     def standings(self) -> Standings:
-        """There must be a timing."""
+        """There must be a result."""
         old = self._standings
-        if not old or len(self.fit.timings) > math.floor(REFIT_GROWTH * old.surrogate.size):
+        if not old or len(self.fit.results) > math.floor(
+            schedule.REFIT_GROWTH * old.surrogate.size
+        ):
             return self.refit()
         return old
 
@@ -101,7 +95,7 @@ class Search:
 
     def _advance(self) -> None:
         fit, first_pass = self.fit, len(self._screened)
-        if fit.step == "gate" or not fit.timings:
+        if fit.step == "gate" or not fit.results:
             return
         left = (self._end - fit.spent) * fit.cpu_share - self.typical_seconds(self.standings.leader)
         solves_left = schedule.MOST_SEARCH_SOLVES - self._started
@@ -117,7 +111,7 @@ class Search:
         elif (
             fit.step == "screen"
             and passes >= 1
-            and 2 * len(fit.timings) >= first_pass
+            and 2 * len(fit.results) >= first_pass
             and (fit.until(schedule.SCREEN_END) <= 0 or passes >= schedule.MOST_SCREEN_PASSES)
         ):
             fit.step = "search"
@@ -131,27 +125,29 @@ class Search:
             return self.queue.pop(0)
         standings, luck = self.standings, self._rng.random()
         if self.fit.step == "prune":
-            if luck < 2 * BEST_GUESSES:
+            if luck < 2 * schedule.BEST_GUESSES:
                 simpler = standings.pruned(standings.leader)
-                return simpler if luck < BEST_GUESSES else standings.contender(self._rng)
+                return simpler if luck < schedule.BEST_GUESSES else standings.contender(self._rng)
             return standings.thinned(self._rng)
-        if luck < BEST_GUESSES:
+        if luck < schedule.BEST_GUESSES:
             return standings.best_guess()
-        if luck < BEST_GUESSES + NEIGHBOURS:
+        if luck < schedule.BEST_GUESSES + schedule.NEIGHBOURS:
             return standings.neighbour(self._rng)
         return standings.contender(self._rng)
 
     def _instance(self, candidate: Candidate) -> int:
         """One that the candidate has met least, and of those the one that has cost least."""
         fit, tried = self.fit, self._tried[candidate]
-        count = max(FIRST_INSTANCES + self._started // SOLVES_PER_INSTANCE, fit.cores // 4)
+        count = max(
+            schedule.FIRST_INSTANCES + self._started // schedule.SOLVES_PER_INSTANCE, fit.cores // 4
+        )
         if fit.step == "screen":
             count = max(
-                FIRST_INSTANCES * math.ceil(self._started / len(self._screened)),
+                schedule.FIRST_INSTANCES * math.ceil(self._started / len(self._screened)),
                 fit.cores // 4,
-                FIRST_INSTANCES,
+                schedule.FIRST_INSTANCES,
             )
-        if not fit.timings:
+        if not fit.results:
             return min(fit.training[:count], key=tried.__getitem__)
         standings = self.standings
         seconds = {
@@ -160,7 +156,7 @@ class Search:
         if fit.step == "screen" and candidate.changes:
             return min(seconds, key=lambda i: (tried[i], not self._solves[i], seconds[i]))
         usual = float(np.median(list(seconds.values())))
-        most = max(usual, min(TOO_SLOW * usual, fit.limit / 2))
+        most = max(usual, min(schedule.TOO_SLOW * usual, fit.limit / 2))
         return min(
             (i for i in seconds if seconds[i] <= most),
             key=lambda i: (tried[i], self._seconds[i] + seconds[i]),
@@ -169,12 +165,12 @@ class Search:
     def _cap(self, candidate: Candidate, instance: int) -> float:
         fit = self.fit
         screening, short = fit.step == "screen", schedule.SHORT_CAP * fit.limit
-        if not any(timing.finished for timing in fit.timings):
+        if not any(result.finished for result in fit.results):
             return short if screening else fit.limit
-        margin = LATER_MARGIN if self._tried[candidate] else FIRST_MARGIN
+        margin = schedule.LATER_MARGIN if self._tried[candidate] else schedule.FIRST_MARGIN
         if screening:
-            margin = SCREEN_MARGIN if candidate.changes else 2 * LATER_MARGIN
-        margin += UNKNOWN_MARGIN / (1 + self._solves[instance])
+            margin = schedule.SCREEN_MARGIN if candidate.changes else 2 * schedule.LATER_MARGIN
+        margin += schedule.UNKNOWN_MARGIN / (1 + self._solves[instance])
         surrogate = self.standings.surrogate
         seconds = surrogate.seconds(self.standings.leader, instance) + surrogate.shift
         cap = seconds * math.exp(margin) - surrogate.shift
@@ -185,6 +181,6 @@ class Search:
         self._solves[trial.instance] += 1
         self._seconds[trial.instance] += seconds
 
-    def _record(self, reserved: float, timing: Timing) -> None:
-        self._seconds[timing.trial.instance] += timing.seconds - reserved
-        self.fit.timings.append(timing)
+    def _record(self, reserved: float, result: TrialResult) -> None:
+        self._seconds[result.trial.instance] += result.seconds - reserved
+        self.fit.results.append(result)

@@ -1,5 +1,6 @@
 """A fit in progress, as it survives an interruption."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from statistics import median
 from typing import Self
@@ -8,22 +9,24 @@ from pydantic import BaseModel, ValidationError
 
 from mipguide.errors import InputError
 from mipguide.fitting import schedule
-from mipguide.fitting.trial import DIVE, Candidate, Timing
+from mipguide.fitting.trial import Candidate, TrialResult
 from mipguide.goal import Goal
+from mipguide.measuring.ledger import OBJECTIVE_TOLERANCE
 from mipguide.policy import Policy
 from mipguide.policy.family import Summary
-from mipguide.policy.parts import AddedCuts, Priorities
+from mipguide.policy.parts import PARTS, Parts, by_name
+from mipguide.policy.parts.base import Part
+from mipguide.policy.parts.settings import Settings
+from mipguide.runtime.writing import write_text
 from mipguide.solvers import registry
-from mipguide.solvers.ledger import OBJECTIVE_TOLERANCE
 from mipguide.solvers.space import DEFAULT
-from mipguide.writing import write_text
 
 BUSY = 0.75
 """The share of a core below which a solve shows that the machine has other work."""
 
 
 class Fit(BaseModel):
-    """Instances are known by their numbers."""
+    """All that a fit has measured and learned. Instances are known by their numbers."""
 
     versions: dict[str, str]
     """Of each solver that takes part."""
@@ -37,17 +40,17 @@ class Fit(BaseModel):
     """Wall seconds, over all calls of the fit."""
     step: schedule.Step = "screen"
     traits: dict[int, dict[str, float]] = {}
-    timings: list[Timing] = []
+    results: list[TrialResult] = []
     """Of the instances to learn from."""
-    priorities: dict[str, Priorities] = {}
-    cuts: dict[str, AddedCuts] = {}
+    offered: dict[str, Parts] = {}
+    """By the name of an option, the parts that have one of that name."""
     learned: bool = False
     finalist: Candidate | None = None
     """The best candidate that changes anything."""
     defaults: list[Candidate] = []
     """Each solver as it comes, the fastest in the search first."""
     gate_limit: float = 0
-    checks: list[Timing] = []
+    checks: list[TrialResult] = []
     """Of the instances kept aside."""
     refusal: str = ""
     """Why the fit was given up."""
@@ -83,8 +86,8 @@ class Fit(BaseModel):
     @property
     def cpu_share(self) -> float:
         """How much of a core the latest solves got. 1 unless the machine is busy."""
-        latest = (self.timings[-40:] + self.checks[-40:])[-40:]
-        shares = [timing.cpu_share for timing in latest if timing.cpu_share]
+        latest = (self.results[-40:] + self.checks[-40:])[-40:]
+        shares = [result.cpu_share for result in latest if result.cpu_share]
         share = median(shares[-max(self.cores, 5) :] or [1])
         return max(share, 0.1) if share < 0.95 and self.goal.threads == 1 else 1
 
@@ -94,45 +97,49 @@ class Fit(BaseModel):
             return ""
         return f"the machine is busy, and a solve gets only {self.cpu_share:.0%} of a core"
 
-    def options(self, solver: str) -> dict[str, list[str]]:
-        """For each knob, with the dive and those that were learned."""
+    def model_post_init(self, _: object) -> None:
+        for kind in PARTS.values():
+            if not kind.is_learned:
+                self.offer(kind.by_rule())
+
+    def offer(self, options: Mapping[str, Part]) -> None:
+        for option, part in options.items():
+            self.offered[option] = by_name(*self.offered.get(option, {}).values(), part)
+
+    def offers(self, solver: str) -> list[tuple[str, str]]:
+        """Each part, with each of its options, that can be tried on the solver."""
         entry = registry.entry(solver)
-        further = {
-            **{knob: [option] for knob, option in DIVE.items()},
-            "priorities": list(self.priorities) if entry.can("priorities") else [],
-            "cuts": list(self.cuts) if entry.can("cuts") else [],
-        }
-        return entry.space.options | {k: [DEFAULT, *names] for k, names in further.items() if names}
+        pairs = [(name, option) for option, parts in self.offered.items() for name in parts]
+        return [(name, option) for name, option in pairs if entry.can(PARTS[name].ability)]
+
+    def options(self, solver: str) -> dict[str, list[str]]:
+        """For each knob: those of the solver's space, and the parts."""
+        options = dict(registry.entry(solver).space.options)
+        for name, option in self.offers(solver):
+            options.setdefault(name, [DEFAULT]).append(option)
+        return options
 
     def policy(self, candidate: Candidate) -> Policy:
-        choices = candidate.choices
-        return Policy(
-            solver=candidate.solver,
-            solver_version=self.versions[candidate.solver],
-            goal=self.goal,
-            settings=registry.entry(candidate.solver).space.settings(choices),
-            dive=DIVE.items() <= choices.items(),
-        ).model_copy(
-            update={
-                "priorities": self.priorities.get(choices.get("priorities", "")),
-                "cuts": self.cuts.get(choices.get("cuts", "")),
-            }
-        )
+        solver, choices = candidate.solver, candidate.choices
+        settings = Settings(parameters=registry.entry(solver).space.settings(choices))
+        others = [self.offered[option][name] for name, option in choices.items() if name in PARTS]
+        plain = Policy(solver=solver, solver_version=self.versions[solver], goal=self.goal)
+        return plain.with_parts(settings, *others)
 
     def family(self) -> Summary:
         return Summary.of(list(self.traits.values())) if self.traits else Summary()
 
     def refuted(self) -> set[Candidate]:
         """Those that have claimed a bound which a checked solution of the instance beats."""
-        timings, best = self.timings + self.checks, dict[int, float]()
-        for timing in timings:
-            if timing.objective is not None:
-                instance = timing.trial.instance
-                best[instance] = min(timing.objective, best.get(instance, timing.objective))
+        results, best = self.results + self.checks, dict[int, float]()
+        for result in results:
+            if result.objective is not None:
+                instance = result.trial.instance
+                best[instance] = min(result.objective, best.get(instance, result.objective))
         return {
-            timing.trial.candidate
-            for timing in timings
-            if timing.bound is not None
-            and (objective := best.get(timing.trial.instance)) is not None
-            and timing.bound > objective + max(OBJECTIVE_TOLERANCE * abs(objective), 1e-6)
+            result.trial.candidate
+            for result in results
+            if result.bound is not None
+            and (objective := best.get(result.trial.instance)) is not None
+            and result.bound > objective + max(OBJECTIVE_TOLERANCE * abs(objective), 1e-6)
         }

@@ -21,7 +21,7 @@ from scipy.special import erfcx
 
 from mipguide.fitting.priors import Option, priors
 from mipguide.fitting.state import Fit
-from mipguide.fitting.trial import Candidate, Timing
+from mipguide.fitting.trial import Candidate, TrialResult
 from mipguide.problem import Floats
 
 FAMILY, SOLVER, INSTANCE, INSTANCE_BY_SOLVER = 10, 0.7, 0.8, 0.3
@@ -45,9 +45,9 @@ class Surrogate:
     """A candidate's `level` is its log time on a typical instance, up to a shared constant."""
 
     def __init__(self, fit: Fit, leaders: Mapping[str, Candidate]) -> None:
-        timings, expected = fit.timings, priors(fit)
-        self.size = len(timings)
-        self.shift = 0.01 + median(timing.seconds for timing in timings) / 4
+        results, expected = fit.results, priors(fit)
+        self.size = len(results)
+        self.shift = 0.01 + median(result.seconds for result in results) / 4
         """Added to all times, so that the easiest instances count for less."""
         deviations: dict[tuple, float] = {(): FAMILY}
         deviations |= {(solver,): SOLVER for solver in fit.versions}
@@ -60,17 +60,17 @@ class Surrogate:
         self._prior_mean[len(deviations) - len(expected) :] = [p.mean for p in expected.values()]
         self._prior_variance = np.array(list(deviations.values())) ** 2
 
-        self.candidates = list(dict.fromkeys(timing.trial.candidate for timing in timings))
+        self.candidates = list(dict.fromkeys(result.trial.candidate for result in results))
         self.row = {candidate: row for row, candidate in enumerate(self.candidates)}
         self._terms = self._flags([self._terms_of(candidate) for candidate in self.candidates])
-        self._group = np.array([self.row[timing.trial.candidate] for timing in timings])
+        self._group = np.array([self.row[result.trial.candidate] for result in results])
         self.solves = np.bincount(self._group)
         distances = np.array([c.distance(leaders.get(c.solver, c)) for c in self.candidates])
         self._own_variance = OWN**2 + (OWN_PER_CHANGE * distances) ** 2
-        cases = [self._case(t.trial.instance, t.trial.candidate.solver) for t in timings]
+        cases = [self._case(t.trial.instance, t.trial.candidate.solver) for t in results]
         design = self._terms[self._group] + self._flags(cases)
-        capped = np.array([not timing.finished for timing in timings])
-        self._regress(design, _log_times(timings, self.shift, fit.goal.gap), capped)
+        capped = np.array([not result.finished for result in results])
+        self._regress(design, _log_times(results, self.shift, fit.goal.gap), capped)
         self.levels = self._terms @ self._weights + self._own
 
     def level(self, candidate: Candidate) -> float:
@@ -143,27 +143,27 @@ class Surrogate:
         return csr_array(entries, (len(rows), len(self._column)))
 
 
-def _log_times(timings: Sequence[Timing], shift: float, goal_gap: float) -> Floats:
+def _log_times(results: Sequence[TrialResult], shift: float, goal_gap: float) -> Floats:
     """For capped solves, lower bounds that count their progress."""
 
-    def peers(timing: Timing) -> tuple:
+    def peers(result: TrialResult) -> tuple:
         """Priorities trade strong branching for nodes, so their trees are not like the others."""
-        candidate, instance, *_ = timing.trial
+        candidate, instance, *_ = result.trial
         return instance, candidate.solver, candidate.choices.get("priorities")
 
     trees = defaultdict(list)
-    for timing in timings:
-        if timing.finished:
-            trees[peers(timing)].append(timing.nodes)
+    for result in results:
+        if result.finished:
+            trees[peers(result)].append(result.nodes)
     usual = {key: median(nodes) for key, nodes in trees.items()}
 
-    def charge(timing: Timing) -> float:
-        if timing.finished:
-            growth = math.log((timing.nodes + SMALL_TREE) / (usual[peers(timing)] + SMALL_TREE))
+    def charge(result: TrialResult) -> float:
+        if result.finished:
+            growth = math.log((result.nodes + SMALL_TREE) / (usual[peers(result)] + SMALL_TREE))
             return TREE_WEIGHT * max(-1, min(growth, 1))
-        if timing.gap is None:
+        if result.gap is None:
             return MOST_FOR_GAP
-        left = math.log(max(timing.gap / max(goal_gap, SMALLEST_GAP), 1))
+        left = math.log(max(result.gap / max(goal_gap, SMALLEST_GAP), 1))
         return min(GAP_WEIGHT * left, MOST_FOR_GAP)
 
-    return np.array([math.log(timing.seconds + shift) + charge(timing) for timing in timings])
+    return np.array([math.log(result.seconds + shift) + charge(result) for result in results])

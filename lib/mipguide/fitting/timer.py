@@ -6,15 +6,16 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-from mipguide.case import Case, timed
-from mipguide.fitting.trial import LEARNED, Timing, Trial
+from mipguide.fitting.trial import Trial, TrialResult
 from mipguide.goal import Goal
 from mipguide.guidance import Guidance
-from mipguide.isolation import cpu_seconds
+from mipguide.learning.case import Case, timed
+from mipguide.measuring.ledger import Ledger
 from mipguide.policy import Policy
 from mipguide.policy.family import traits
+from mipguide.policy.parts import LEARNED, PARTS
+from mipguide.runtime.isolation import cpu_seconds
 from mipguide.solvers.files import read_problem
-from mipguide.solvers.ledger import Ledger
 
 FIRST_SEED = 2_000_000
 """Above every seed that a config can name, so that no test seed takes part."""
@@ -25,6 +26,8 @@ LONG_ENOUGH = 0.2
 
 
 class Timer:
+    """Each worker has a copy, with the problems that it has read."""
+
     def __init__(self, instances: Sequence[Path], ledger: Path, goal: Goal) -> None:
         self.folder, self.goal = ledger, goal
         self.problem = lru_cache(CACHED)(lambda instance: read_problem(instances[instance]))
@@ -38,12 +41,12 @@ class Timer:
 
     def time(
         self, trial: Trial, policy: Policy, cpu_share: float = 1, profile: bool = False
-    ) -> Timing:
+    ) -> TrialResult:
         """`policy` is the trial's candidate. `cpu_share` is what solves have lately had."""
         problem = self.problem(trial.instance)
         guidance, overhead = self._guidance(trial, policy)
         if overhead >= trial.cap:
-            return Timing(trial, trial.cap, False)
+            return TrialResult(trial, trial.cap, False)
         # The solver's limit is in wall time, which runs ahead of CPU time.
         limit = 1.03 * (trial.cap - overhead) / cpu_share + 0.01
         wall, cpu = time.monotonic(), cpu_seconds()
@@ -52,7 +55,7 @@ class Timer:
         wall, cpu = time.monotonic() - wall, cpu_seconds() - cpu
         cost = self.goal.cost(replace(run, overhead_seconds=run.overhead_seconds + overhead))
         bound = problem.sign * 1e30 if run.status == "infeasible" else run.bound
-        return Timing(
+        return TrialResult(
             trial,
             seconds=trial.cap if run.status == "error" else min(cost, trial.cap),
             finished=run.status not in ("time_limit", "error") and cost <= trial.cap,
@@ -67,16 +70,16 @@ class Timer:
         )
 
     def _guidance(self, trial: Trial, policy: Policy) -> tuple[Guidance, float]:
-        """Priorities and cuts are worked out once, and serve with any settings."""
-        problem = self.problem(trial.instance)
-        plain = policy.without(LEARNED).guidance(Case(problem))
+        """Learned parts are worked out once, and serve with any settings."""
+        case = Case(self.problem(trial.instance), solver=policy.solver)
+        plain = policy.without(LEARNED).guidance(case)
         learned = tuple(change for change in trial.candidate.changes if change[0] in LEARNED)
         if not learned:
             return plain, 0.0
         if (key := (trial.instance, learned)) not in self._learned:
             policy.preload()
-            guidance, overhead = timed(policy.guidance, Case(problem))
+            guidance, overhead = timed(policy.without(PARTS.keys() - LEARNED).guidance, case)
             ledger = self.ledger(trial.instance, policy.solver)
             self._learned[key] = guidance, ledger.overhead(repr(learned), guidance, 0, overhead)
         guidance, overhead = self._learned[key]
-        return replace(plain, priorities=guidance.priorities, cuts=guidance.cuts), overhead
+        return plain | guidance, overhead

@@ -1,16 +1,11 @@
 """What a fit compares, and one timed solve of it."""
 
 from collections.abc import Mapping
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from mipguide.solvers import registry
 from mipguide.solvers.base import Profile
-from mipguide.solvers.space import DEFAULT, Choices
-
-LEARNED: tuple[Literal["priorities", "cuts"], ...] = "priorities", "cuts"
-"""The knobs whose options are learned by the fit, beside those of the solver's space."""
-DIVE = {"dive": "on"}
-"""The one change that is open to every solver."""
+from mipguide.solvers.space import DEFAULT, ChosenOptions
 
 
 class Candidate(NamedTuple):
@@ -21,7 +16,7 @@ class Candidate(NamedTuple):
     """Sorted pairs of a knob and its option."""
 
     @property
-    def choices(self) -> Choices:
+    def choices(self) -> ChosenOptions:
         return dict(self.changes)
 
     def changed(self, changes: Mapping[str, str]) -> "Candidate":
@@ -47,7 +42,7 @@ class Trial(NamedTuple):
     """The cost at which it stops."""
 
 
-class Timing(NamedTuple):
+class TrialResult(NamedTuple):
     """How a trial went."""
 
     trial: Trial

@@ -6,13 +6,14 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from mipguide.evaluation import metrics
 from mipguide.fitting import gate, schedule
 from mipguide.fitting.budget import MOST, spoken
 from mipguide.fitting.state import Fit
-from mipguide.fitting.trial import LEARNED, Candidate, Timing
+from mipguide.fitting.trial import Candidate, TrialResult
+from mipguide.measuring.speedups import FEWEST_FOR_INTERVAL, speedup
 from mipguide.policy import Policy
 from mipguide.policy.gain import Gain, Ratio
+from mipguide.policy.parts import LEARNED
 from mipguide.solvers.space import DEFAULT
 
 SHIFT = 0.25
@@ -24,16 +25,16 @@ UNFINISHED = 2
 
 
 class Comparison:
-    """Two candidates on the slots that both have solved, by instance."""
+    """Two candidates on the seeded instances that both have solved, by instance."""
 
     def __init__(self, fit: Fit, slower: Candidate, faster: Candidate) -> None:
-        slots = [own for own in gate.measured(fit) if slower in own and faster in own]
-        rows = [[_charged(fit, own, candidate) for candidate in (slower, faster)] for own in slots]
+        shared = [own for own in gate.measured(fit) if slower in own and faster in own]
+        rows = [[_charged(fit, own, candidate) for candidate in (slower, faster)] for own in shared]
         seconds = pd.DataFrame(rows, columns=["slower", "faster"], dtype=float)
-        instances = np.array([own[slower].trial.instance for own in slots], int)
+        instances = np.array([own[slower].trial.instance for own in shared], int)
         self.seconds = seconds.groupby(instances).mean()
         self.longest = float(seconds["faster"].max())
-        self.capped = any(not own[slower].finished for own in slots)
+        self.capped = any(not own[slower].finished for own in shared)
         self._shift = SHIFT * self.seconds["slower"].mean() + 0.001
         self._logs = np.log(seconds + self._shift).groupby(instances).mean()
         self.gains = self._logs["slower"] - self._logs["faster"]
@@ -41,7 +42,7 @@ class Comparison:
     @property
     def ratio(self) -> Ratio:
         logs = (self._logs[name].to_numpy() for name in ("slower", "faster"))
-        columns = metrics.speedup(*logs, shift=self._shift).columns  # type: ignore[misc]
+        columns = speedup(*logs, shift=self._shift).columns  # type: ignore[misc]
         values = {name.split("_")[-1]: value for name, value in columns.items()}
         return Ratio(**values, at_least=self.capped)
 
@@ -59,7 +60,7 @@ def decide(fit: Fit) -> Policy:
     baseline = fit.defaults[0] if fit.defaults else Candidate(next(iter(fit.versions)))
     if fit.refusal:
         return _default(fit, baseline, [fit.refusal])
-    if count < metrics.FEWEST_FOR_INTERVAL:
+    if count < FEWEST_FOR_INTERVAL:
         short = f"the budget ended after {count} of the instances kept aside"
         return _default(fit, baseline, [f"{short}; try {spoken(3 * fit.budget)}"])
     baseline, refuted = better_default(fit), fit.refuted()
@@ -138,14 +139,14 @@ def _doubt(fit: Fit, whole: Comparison, choices: int) -> str:
     return "is too close to the default to tell apart"
 
 
-def _charged(fit: Fit, slot: dict[Candidate, Timing], candidate: Candidate) -> float:
+def _charged(fit: Fit, results: dict[Candidate, TrialResult], candidate: Candidate) -> float:
     """A default counts only the time that it had. For a variant, stopping never pays."""
-    timing = slot[candidate]
-    if timing.finished or not candidate.changes:
-        return timing.seconds
-    default = slot[fit.defaults[0]]
+    result = results[candidate]
+    if result.finished or not candidate.changes:
+        return result.seconds
+    default = results[fit.defaults[0]]
     return (
-        UNFINISHED * max(timing.trial.cap, default.seconds) if default.finished else fit.gate_limit
+        UNFINISHED * max(result.trial.cap, default.seconds) if default.finished else fit.gate_limit
     )
 
 

@@ -8,10 +8,12 @@ from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wai
 from typing import Any, NamedTuple, Self
 
 from mipguide.fitting.timer import Timer
-from mipguide.isolation import die_with
+from mipguide.runtime.isolation import die_with
 
 
 class Job(NamedTuple):
+    """A worker's next piece of work."""
+
     work: Callable[[Timer], Any]
     """Runs in a worker."""
     done: Callable[[Any], None]
@@ -19,6 +21,8 @@ class Job(NamedTuple):
 
 
 class Workers:
+    """A pool of processes, each with a `Timer`."""
+
     def __init__(self, cores: int, timer: Timer) -> None:
         self.cores = cores
         self._running: dict[Future, Job] = {}

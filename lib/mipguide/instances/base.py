@@ -8,10 +8,10 @@ from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
 from mipguide.problem import Floats, Problem
-from mipguide.settings import Settings
+from mipguide.runtime.validated import Validated
 
 
-class Generator(Settings):
+class Generator(Validated):
     """A family of random instances. Its fields are the family's parameters."""
 
     @abstractmethod

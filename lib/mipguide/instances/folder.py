@@ -16,9 +16,9 @@ from typing import NamedTuple
 import numpy as np
 
 from mipguide.errors import InputError
-from mipguide.progress import tracked
+from mipguide.runtime.progress import tracked
+from mipguide.runtime.writing import write_text
 from mipguide.solvers.files import FILE_TYPES, file_format, read_problem, text_chunks
-from mipguide.writing import write_text
 
 MAX_FILES = 100_000
 

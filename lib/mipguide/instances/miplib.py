@@ -6,14 +6,14 @@ import urllib.request
 from pathlib import Path
 
 from mipguide.errors import InputError
-from mipguide.settings import Settings
+from mipguide.runtime.validated import Validated
+from mipguide.runtime.writing import atomic
 from mipguide.solvers.files import read_problem
-from mipguide.writing import atomic
 
 TIMEOUT_SECONDS = 60
 
 
-class Source(Settings):
+class Source(Validated):
     url: str = "https://miplib.zib.de/WebData/instances/{name}.mps.gz"
     folder: Path | None = None
 

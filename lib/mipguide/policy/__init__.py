@@ -1,37 +1,42 @@
-"""A policy: settings, priorities and cuts for one family and one solver, in one file."""
+"""A policy: the parts that guide one solver on one family, in one file."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
+from dataclasses import replace
+from functools import reduce
+from operator import or_
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from pydantic import field_validator, model_validator
 
-from mipguide.case import Case, preload
-from mipguide.errors import InputError
+from mipguide.errors import InputError, unknown
 from mipguide.goal import Goal
-from mipguide.guidance import Cuts, Guidance, Value
-from mipguide.isolation import cpu_seconds
+from mipguide.guidance import Guidance
+from mipguide.learning.case import Case
 from mipguide.policy import file
 from mipguide.policy.family import Summary
 from mipguide.policy.gain import Gain
-from mipguide.policy.parts import AddedCuts, Priorities
+from mipguide.policy.parts import PARTS, Parts, by_name
+from mipguide.policy.parts.base import Part
 from mipguide.problem import Floats, Problem
-from mipguide.settings import Settings, unknown
+from mipguide.runtime import extra
+from mipguide.runtime.isolation import cpu_seconds
+from mipguide.runtime.validated import Validated
 from mipguide.solvers import registry
 from mipguide.solvers.diving import dive_apart
 from mipguide.solvers.live import LiveModel
 from mipguide.solvers.numerics import safe_settings
 
-Part = Literal["settings", "priorities", "cuts"]
-PARTS: tuple[Part, ...] = "settings", "priorities", "cuts"
 SHARE_OF_LIMIT = 0.2
-"""The most of a time limit that may go on working out priorities and cuts."""
+"""The most of a time limit that may go on working out the learned parts."""
 FEWEST_SECONDS, UNMEASURED_SECONDS = 1.0, 10.0
 """What they may take however quick the training instances were, and if those were never timed."""
 NOTHING_APPLIES = "no part of the policy is both safe and of use on this model"
 
 
 class Applied(NamedTuple):
+    """What `Policy.apply` did. It is true if the model is guided."""
+
     guided: bool
     reason: str
     """Why not, or what was skipped."""
@@ -42,7 +47,7 @@ class Applied(NamedTuple):
         return self.guided
 
 
-class Policy(Settings):
+class Policy(Validated):
     """What was learned for a family, with the solver and the goal that it was fitted for."""
 
     solver: str
@@ -51,11 +56,7 @@ class Policy(Settings):
     exports_goal: bool = True
     """False if it comes from format 1, whose exports leave the gap and threads to the user."""
     family: Summary = Summary()
-    settings: dict[str, Value] = {}  # noqa: RUF012
-    dive: bool = False
-    """Needs no learning, so it counts among the settings."""
-    priorities: Priorities | None = None
-    cuts: AddedCuts | None = None
+    parts: Parts = {}  # noqa: RUF012
     gain: Gain | None = None
     reason: str = ""
     """Why the policy is the default solver, if it is."""
@@ -79,35 +80,35 @@ class Policy(Settings):
     def _cannot_change_the_answer(self) -> Self:
         if self.solver not in (solvers := registry.names("settings")):
             raise ValueError(unknown("solver for a policy", self.solver, solvers))
-        entry = registry.entry(self.solver)
-        entry.check_values(self.settings)
-        if self.priorities and not entry.can("priorities"):
-            raise ValueError(f"{entry.title} cannot take branching priorities")
+        for part in self.parts.values():
+            part.check(registry.entry(self.solver))
         return self
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
         try:
-            return cls.parse(file.read(Path(path)))
+            values = file.read(Path(path))
+            parts = {name: values.pop(name, None) for name in PARTS}
+            return cls.parse({"parts": parts} | values)
         except InputError as error:
             raise InputError(f"{path}: {file.one_line(str(error))}") from None
 
     def save(self, path: str | Path) -> None:
-        file.write(self.model_dump(mode="json"), Path(path))
+        values = self.model_dump(mode="json")
+        parts = values.pop("parts")
+        file.write(values | parts, Path(path))
 
-    @property
-    def parts(self) -> list[Part]:
-        return [part for part in PARTS if getattr(self, part) or (part == "settings" and self.dive)]
+    def with_parts(self, *parts: Part | None) -> Self:
+        """Each takes the place of any of its kind."""
+        return self.model_copy(update={"parts": by_name(*self.parts.values(), *parts)})
 
-    def without(self, parts: Iterable[Part]) -> Self:
-        update: dict[str, object] = dict.fromkeys(parts)
-        if "settings" in update:
-            update |= {"settings": {}, "dive": False}
-        return self.model_copy(update=update)
+    def without(self, names: Collection[str]) -> Self:
+        kept = {name: part for name, part in self.parts.items() if name not in names}
+        return self.model_copy(update={"parts": kept})
 
     def preload(self) -> None:
-        models = [part.model for part in (self.priorities, self.cuts) if part]
-        preload(*models, separators=bool(self.cuts))
+        for part in self.parts.values():
+            part.preload()
 
     def declines(self, problem: Problem) -> str:
         """Why the problem is left to the default solver, or "" if it is guided."""
@@ -121,9 +122,12 @@ class Policy(Settings):
         """What can be worked out in the time that it is worth, and why anything is left out."""
         if reason := self.declines(problem):
             return Guidance(), reason
-        self.preload()
-        guidance = self.guidance(case := Case(problem, seconds=self._worth(time_limit)))
-        return guidance, case.skipped or ("" if guidance else NOTHING_APPLIES)
+        lacking = [name for name, part in self.parts.items() if not extra.installed(part.libraries)]
+        (usable := self.without(lacking)).preload()
+        case = Case(problem, solver=self.solver, seconds=self._worth(time_limit))
+        guidance = usable.guidance(case)
+        reasons = [f"{name} skipped: they need {extra.INSTALL}" for name in lacking] + case.skipped
+        return guidance, "; ".join(reasons) or ("" if guidance else NOTHING_APPLIES)
 
     def start(self, problem: Problem, time_limit: float | None = None) -> Floats | None:
         """The dive's solution, for a solver that the user runs."""
@@ -143,13 +147,16 @@ class Policy(Settings):
 
     def guidance(self, case: Case) -> Guidance:
         """For a case that the policy does not decline."""
-        return Guidance(
-            priorities=case.in_time("priorities", self.priorities.of, {})
-            if self.priorities
-            else {},
-            cuts=case.in_time("cuts", self.cuts.of, Cuts()) if self.cuts else Cuts(),
-            settings=safe_settings(self.settings, case.problem, self.solver),
-            dive=self.dive,
+        each = (
+            case.in_time(name, part.guidance, Guidance())
+            if part.is_learned
+            else part.guidance(case)
+            for name, part in self.parts.items()
+        )
+        guidance = reduce(or_, each, Guidance())
+        return replace(
+            guidance,
+            settings=safe_settings(guidance.settings, case.problem, self.solver),
             fallback_seconds=self.gain.fallback_seconds if self.gain else None,
         )
 
@@ -172,13 +179,13 @@ class Policy(Settings):
         live: LiveModel = owner.module("live").Live(model)
         no_cuts = live.why_no_cuts() if cuts else "they need cuts=True"
         policy = self.without(["cuts"]) if no_cuts else self
-        if self.cuts and not policy.parts:
+        if self.parts and not policy.parts:
             return False, f"the policy only adds cuts, and {no_cuts}"
         guidance, reason = policy.guide_in_time(live.problem, live.time_limit())
         live.take(guidance)
         if guidance.dive and (x := self.start(live.problem, live.time_limit())) is not None:
             live.start_from(x)
-        skipped = f"cuts skipped: {no_cuts}" if cuts and self.cuts and no_cuts else ""
+        skipped = f"cuts skipped: {no_cuts}" if cuts and policy.parts != self.parts else ""
         return bool(guidance), "; ".join(filter(None, [reason, skipped]))
 
     def verdict(self) -> list[str]:

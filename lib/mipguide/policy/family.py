@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import NonNegativeInt, model_validator
 
 from mipguide.problem import Problem
-from mipguide.settings import Settings
+from mipguide.runtime.validated import Validated
 
 SHARE_MARGIN = 0.2
 """How far a share may lie outside its range in training."""
@@ -40,7 +40,9 @@ def traits(problem: Problem) -> dict[str, float]:
     }
 
 
-class Summary(Settings):
+class Summary(Validated):
+    """The range of each trait over a policy's training instances."""
+
     instances: NonNegativeInt = 0
     ranges: dict[str, tuple[float, float]] = {}  # noqa: RUF012
 

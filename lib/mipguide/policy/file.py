@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from mipguide.errors import InputError
-from mipguide.writing import write_bytes
+from mipguide.runtime.writing import write_bytes
 
 FORMAT_KEY, FORMAT_VERSION = "mipguide_policy", 2
 MAX_BYTES = 32 * 2**20

@@ -4,7 +4,8 @@ from typing import Self
 
 from pydantic import model_validator
 
-from mipguide.settings import Settings
+from mipguide.policy.parts import LEARNED
+from mipguide.runtime.validated import Validated
 from mipguide.solvers import registry
 
 FALLBACK = 4
@@ -12,7 +13,7 @@ FALLBACK = 4
 that is given up has then cost under half as much again."""
 
 
-class Ratio(Settings):
+class Ratio(Validated):
     """A speed-up with its 95% interval."""
 
     speedup: float
@@ -36,7 +37,7 @@ class Gain(Ratio):
     fit_seconds: float
     """Of all cores together."""
     parts: dict[str, Ratio]
-    """The settings alone over the default; each learned part over the policy without it."""
+    """As `settings`, all that is not learned over the default; each learned part over the rest."""
     longest_seconds: float | None = None
     """The policy's slowest solve."""
     baseline: str | None = None
@@ -62,7 +63,6 @@ class Gain(Ratio):
         return round(max(FALLBACK * self.default_seconds, longest) + 0.5, 3)
 
     def verdict(self, solver: str) -> list[str]:
-        verbs = {"settings": "alone give", "priorities": "add", "cuts": "add"}
         titles = {name: entry.title for name, entry in registry.entries().items()}
         parts = self.parts if self.parts.keys() != {"settings"} else {}
         return [
@@ -72,7 +72,10 @@ class Gain(Ratio):
                 f"Faster than default {titles[name]}: {ratio}."
                 for name, ratio in self.others.items()
             ),
-            *(f"  {part} {verbs[part]} {ratio}" for part, ratio in parts.items()),
+            *(
+                f"  {name} {'add' if name in LEARNED else 'alone give'} {ratio}"
+                for name, ratio in parts.items()
+            ),
             f"A solve takes {self.seconds:.2f} s instead of {self.default_seconds:.2f} s on "
             f"average, so the fit has paid for itself after {self.payback:,} solves.",
         ]

@@ -10,8 +10,8 @@ from scipy.sparse import csr_array, vstack
 from mipguide.errors import SolverError
 from mipguide.goal import Goal
 from mipguide.guidance import Cuts, Guidance
-from mipguide.isolation import OutOfTimeError, alarm
 from mipguide.problem import Floats, Problem
+from mipguide.runtime.isolation import OutOfTimeError, alarm
 from mipguide.solvers import registry
 from mipguide.solvers.base import Branching, Incumbents, Limits, Profile, Run, Status
 from mipguide.solvers.checking import objective_noise

@@ -103,8 +103,6 @@ class Solver(AbstractContextManager["Solver"], ABC):
             self.prioritise(guidance.priorities)
         if guidance.cuts:
             self.add_cuts(guidance.cuts)
-        if not (guidance.root_separation and guidance.tree_separation):
-            self.limit_separation(guidance.root_separation, guidance.tree_separation)
         for name, value in guidance.settings.items():
             self.configure(name, value)
 
@@ -116,9 +114,6 @@ class Solver(AbstractContextManager["Solver"], ABC):
         raise NotImplementedError
 
     def add_cuts(self, cuts: Cuts) -> None:
-        raise NotImplementedError
-
-    def limit_separation(self, root: bool, tree: bool) -> None:
         raise NotImplementedError
 
     def record_branching(self) -> Branching:

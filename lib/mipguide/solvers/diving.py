@@ -11,8 +11,8 @@ import numpy as np
 from mipguide.errors import SolverError
 from mipguide.goal import Goal
 from mipguide.guidance import Guidance
-from mipguide.isolation import CrashError, isolated
 from mipguide.problem import Floats, Problem
+from mipguide.runtime.isolation import CrashError, isolated
 from mipguide.solvers import checking, registry
 from mipguide.solvers.attempts import LP_SOLVER, Answer, Attempts
 from mipguide.solvers.base import Limits

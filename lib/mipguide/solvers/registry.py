@@ -10,9 +10,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Literal
 
-from mipguide.errors import SolverError
+from mipguide.errors import SolverError, unknown
 from mipguide.guidance import Value
-from mipguide.settings import unknown
 from mipguide.solvers.base import Solver
 from mipguide.solvers.space import Space
 
@@ -25,7 +24,7 @@ AUTO = "auto"
 
 
 @dataclass(frozen=True)
-class Entry:
+class SolverEntry:
     """What is known of a solver without importing its library."""
 
     name: str
@@ -77,7 +76,7 @@ def _same(value: Value, known: Value) -> bool:
 
 
 @cache
-def entries() -> dict[str, Entry]:
+def entries() -> dict[str, SolverEntry]:
     folder = Path(__file__).parent
     packages = [module.name for module in pkgutil.iter_modules([str(folder)]) if module.ispkg]
     return {
@@ -96,7 +95,7 @@ def meant_by(solver: str) -> list[str]:
     return names("auto") if solver == AUTO else [solver]
 
 
-def owner(model: object) -> Entry:
+def owner(model: object) -> SolverEntry:
     """The solver whose live model this is. It imports none that the user has not."""
     candidates = [entry(name) for name in names("settings")]
     for own in candidates:
@@ -106,7 +105,7 @@ def owner(model: object) -> Entry:
     raise SolverError(f"{type(model)} is not a model of a solver that can be guided ({packages})")
 
 
-def entry(name: str) -> Entry:
+def entry(name: str) -> SolverEntry:
     if name not in entries():
         raise SolverError(unknown("solver", name, names()))
     return entries()[name]

@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from mipguide.errors import InputError
+from mipguide.runtime.writing import write_bytes
 from mipguide.solvers.files import EXTENSION
-from mipguide.writing import write_bytes
 
 OWN_LINE = re.compile(rb".+ -?\d+(\.\d+|(\.\d+)?e[-+]\d+)\n")
 """A name and Python's spelling of a float."""

@@ -11,8 +11,8 @@ import numpy as np
 from mipguide.errors import InputError, SolverError
 from mipguide.goal import Goal
 from mipguide.guidance import Guidance
-from mipguide.isolation import CrashError, isolated
 from mipguide.problem import Floats, Problem
+from mipguide.runtime.isolation import CrashError, isolated
 from mipguide.solvers import checking, registry
 from mipguide.solvers.attempts import Answer, Attempts
 from mipguide.solvers.base import Limits, Run
@@ -91,13 +91,11 @@ def _silently(work: Callable[[], Run]) -> Run:
 
 
 def check_abilities(
-    entry: registry.Entry, guidance: Guidance, statistics: bool, goal: Goal
+    entry: registry.SolverEntry, guidance: Guidance, statistics: bool, goal: Goal
 ) -> None:
     entry.check(guidance.settings)
-    limited = not (guidance.root_separation and guidance.tree_separation)
     needs: list[tuple[registry.Ability, bool, str]] = [
         ("priorities", bool(guidance.priorities), "take branching priorities"),
-        ("separation", limited, "turn its cuts off"),
         ("branching", statistics, "report where it branches"),
         ("threads", goal.threads > 1, "search on several threads"),
     ]

@@ -4,23 +4,28 @@ Stored policies hold the parameters themselves, so a parameter must never leave 
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from mipguide.guidance import Value
 
-Choices = dict[str, str]
+ChosenOptions = dict[str, str]
 """An option for each knob that is not left at `DEFAULT`."""
 DEFAULT = "default"
 
 
 @dataclass(frozen=True)
 class Space:
+    """A solver's knobs, and the presets that a search starts from."""
+
     knobs: dict[str, dict[str, dict[str, Value]]]
     """By knob and option, the solver's own parameters."""
-    presets: dict[str, Choices]
+    presets: dict[str, ChosenOptions]
     stronger: frozenset[str] = frozenset()
     """The names of options that spend more on what their knob governs. The others spend less."""
+    no_root_cuts: ChosenOptions = field(default_factory=dict)
+    no_tree_cuts: ChosenOptions = field(default_factory=dict)
+    """With the ability `separation`: what turns the solver's own cuts off, first at the root."""
 
     @cached_property
     def options(self) -> dict[str, list[str]]:

@@ -1,5 +1,5 @@
 """CBC."""
 
-from mipguide.solvers.registry import Entry
+from mipguide.solvers.registry import SolverEntry
 
-ENTRY = Entry("cbc", "CBC", "cylp", frozenset())
+ENTRY = SolverEntry("cbc", "CBC", "cylp", frozenset())

@@ -22,6 +22,8 @@ STATUS: dict[str, Status] = {
 
 
 class Cbc(Solver):
+    """A problem in a CBC model, as a minimisation."""
+
     def __init__(self, problem: Problem, limits: Limits, seed: int) -> None:
         self.problem = problem
         columns = problem.columns

@@ -4,16 +4,16 @@ import re
 
 from mipguide.solvers.files.draft import Draft, Fault, quote
 from mipguide.solvers.files.lp_grammar import HEADER, KEYWORDS, SPACED_SIGNATURE
-from mipguide.solvers.files.lp_sections import Sections
+from mipguide.solvers.files.lp_sections import LpSections
 
 READERS = {
-    "maximise": Sections.read_objective,
-    "minimise": Sections.read_objective,
-    "rows": Sections.read_rows,
-    "more_rows": Sections.read_rows,
-    "bounds": Sections.read_bounds,
-    "generals": Sections.read_generals,
-    "binaries": Sections.read_binaries,
+    "maximise": LpSections.read_objective,
+    "minimise": LpSections.read_objective,
+    "rows": LpSections.read_rows,
+    "more_rows": LpSections.read_rows,
+    "bounds": LpSections.read_bounds,
+    "generals": LpSections.read_generals,
+    "binaries": LpSections.read_binaries,
 }
 OBJECTIVES = ("maximise", "minimise")
 LISTS = ("generals", "binaries")
@@ -31,7 +31,7 @@ def parse_lp(text: bytes) -> Draft:
     ends = [header for header in headers if _kind(header) == "end"]
     if not ends:
         raise Fault.cut_off("End")
-    sections = Sections(text, spaced)
+    sections = LpSections(text, spaced)
     current = headers[0]
     first = WORD.search(text)
     assert first is not None
@@ -65,7 +65,7 @@ def _kind(header: re.Match[bytes]) -> str:
     return list(KEYWORDS)[(header.lastindex or 0) - 1]
 
 
-def _read_section(sections: Sections, header: re.Match[bytes], end: int) -> None:
+def _read_section(sections: LpSections, header: re.Match[bytes], end: int) -> None:
     if reader := READERS.get(_kind(header)):
         reader(sections, header.end(), end)
     elif WORD.search(sections.text, header.end(), end):
@@ -73,7 +73,7 @@ def _read_section(sections: Sections, header: re.Match[bytes], end: int) -> None
 
 
 def _is_name(
-    keyword: re.Match[bytes], current: re.Match[bytes], last: bool, sections: Sections
+    keyword: re.Match[bytes], current: re.Match[bytes], last: bool, sections: LpSections
 ) -> bool:
     """Whether a keyword that starts a line, under the header `current`, is no header itself."""
     text, word = sections.text, keyword[0].strip()
@@ -92,7 +92,7 @@ def _is_name(
     return bool(USED_AS_NAME.match(text, keyword.end()))
 
 
-def _is_listed(keyword: re.Match[bytes], current: re.Match[bytes], sections: Sections) -> bool:
+def _is_listed(keyword: re.Match[bytes], current: re.Match[bytes], sections: LpSections) -> bool:
     """In a list of variables, only the layout tells one that is named like a header from one."""
     if _kind(keyword) == "end" or _indent(keyword[0]) > _indent(current[0]):
         return True

@@ -42,6 +42,8 @@ SPACED_SIGNATURE = b"LP format - for model browsing"
 
 
 class Grammar(NamedTuple):
+    """The patterns of one dialect of the LP format."""
+
     term: re.Pattern[bytes]
     """Signs, a number and a name. Either of the last two may be empty."""
     objective: re.Pattern[bytes]

@@ -25,7 +25,7 @@ TYPOGRAPHY = re.compile(
 """Word processors' blanks and signs, which would pass for part of a name."""
 
 
-class Sections:
+class LpSections:
     """What the sections of `text` have said so far. Variables are in order of first mention."""
 
     def __init__(self, text: bytes, spaced: bool) -> None:

@@ -7,16 +7,16 @@ import numpy as np
 
 from mipguide.solvers.files.draft import Draft, Fault, quote
 from mipguide.solvers.files.lines import Lines
-from mipguide.solvers.files.mps_sections import SPACE, Sections
+from mipguide.solvers.files.mps_sections import SPACE, MpsSections
 
 READERS = {
-    b"ROWS": Sections.read_rows,
-    b"LAZYCONS": Sections.read_rows,
-    b"USERCUTS": Sections.read_rows,
-    b"COLUMNS": Sections.read_columns,
-    b"RHS": Sections.read_sides,
-    b"RANGES": Sections.read_ranges,
-    b"BOUNDS": Sections.read_bounds,
+    b"ROWS": MpsSections.read_rows,
+    b"LAZYCONS": MpsSections.read_rows,
+    b"USERCUTS": MpsSections.read_rows,
+    b"COLUMNS": MpsSections.read_columns,
+    b"RHS": MpsSections.read_sides,
+    b"RANGES": MpsSections.read_ranges,
+    b"BOUNDS": MpsSections.read_bounds,
 }
 UNSUPPORTED = {
     b"SOS": "SOS constraints",
@@ -72,7 +72,7 @@ def _join_names(line: re.Match[bytes]) -> bytes:
 
 
 def _parse(text: bytes) -> Draft:
-    sections = Sections(maximise=_comment_maximises(text))
+    sections = MpsSections(maximise=_comment_maximises(text))
     section, ended = b"", False
     for header, line, body in _pieces(text):
         if header:
@@ -107,7 +107,7 @@ def _comment_maximises(text: bytes) -> bool:
     return exponent is None or exponent[1] is not None
 
 
-def _read_preamble(sections: Sections, section: bytes, words: list[bytes], line: int) -> None:
+def _read_preamble(sections: MpsSections, section: bytes, words: list[bytes], line: int) -> None:
     if words[0][:1] in b"$*":
         return
     if section == b"OBJNAME":

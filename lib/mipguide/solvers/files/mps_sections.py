@@ -25,7 +25,7 @@ class Entries(NamedTuple):
     """Each one's index among the lines that they came from."""
 
 
-class Sections:
+class MpsSections:
     """What the sections have said so far. Its rows include the objective and other free rows."""
 
     def __init__(self, maximise: bool) -> None:

@@ -9,9 +9,9 @@ import numpy as np
 
 from mipguide.errors import InputError
 from mipguide.problem import Floats, Problem
+from mipguide.runtime.writing import atomic
 from mipguide.solvers.files.lp_grammar import HEADER
 from mipguide.solvers.files.text import FILE_TYPES, file_format, opener
-from mipguide.writing import atomic
 
 USABLE_NAME = {
     "mps": re.compile(r"(?!'MARKER')[^\s$*]\S*"),

@@ -1,8 +1,8 @@
 """Gurobi."""
 
-from mipguide.solvers.registry import Entry
+from mipguide.solvers.registry import SolverEntry
 
-ENTRY = Entry(
+ENTRY = SolverEntry(
     "gurobi",
     "Gurobi",
     "gurobipy",

@@ -45,6 +45,8 @@ def explained() -> Iterator[None]:
 
 
 class Gurobi(Solver):
+    """A problem in a Gurobi model with an environment of its own."""
+
     @explained()
     def __init__(self, problem: Problem, limits: Limits, seed: int) -> None:
         self.problem = problem
@@ -96,11 +98,6 @@ class Gurobi(Solver):
     def add_cuts(self, cuts: Cuts) -> None:
         columns = [self.problem.position[name] for name in cuts.names]
         self.model.addMConstr(cuts.matrix, self.x[columns], "<", cuts.upper)
-
-    def limit_separation(self, root: bool, tree: bool) -> None:
-        """Gurobi cannot cut at the root alone."""
-        self.model.Params.CutPasses = -1 if root else 0
-        self.model.Params.Cuts = -1 if root or tree else 0
 
     @explained()
     def optimise(self) -> Status:

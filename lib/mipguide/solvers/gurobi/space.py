@@ -12,7 +12,7 @@ SPACE = Space(
         "heuristics": values("Heuristics", off=0.0, few=0.01, many=0.2),
         "neighbourhoods": values("RINS", off=0),
         "all_cuts": values("Cuts", off=0, moderate=1, many=2),
-        "root_rounds": values("CutPasses", ten=10, three=3, one=1),
+        "root_rounds": values("CutPasses", ten=10, three=3, one=1, none=0),
         "gomory_cuts": values("GomoryPasses", off=0),
         "mir_cuts": {"off": each("{}Cuts", "MIR FlowCover StrongCG", 0)},
         "zerohalf_cuts": values("ZeroHalfCuts", off=0),
@@ -27,4 +27,6 @@ SPACE = Space(
         "quiet": {"heuristics": "off"},
         "proof": {"focus": "proof"},
     },
+    no_root_cuts={"root_rounds": "none"},
+    no_tree_cuts={"all_cuts": "off"},
 )

@@ -1,8 +1,8 @@
 """HiGHS."""
 
-from mipguide.solvers.registry import Entry
+from mipguide.solvers.registry import SolverEntry
 
-ENTRY = Entry(
+ENTRY = SolverEntry(
     "highs",
     "HiGHS",
     "highspy",

@@ -30,6 +30,8 @@ GLANCE = 0.05
 
 
 class Highs(Solver):
+    """A problem in a HiGHS model."""
+
     def __init__(self, problem: Problem, limits: Limits, seed: int) -> None:
         self.problem = problem
         self.model = model = highspy.Highs()

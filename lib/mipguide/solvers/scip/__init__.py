@@ -1,8 +1,8 @@
 """SCIP."""
 
-from mipguide.solvers.registry import Entry
+from mipguide.solvers.registry import SolverEntry
 
-ENTRY = Entry(
+ENTRY = SolverEntry(
     "scip",
     "SCIP",
     "pyscipopt",

@@ -24,6 +24,8 @@ STATUS: dict[str, Status] = {
 
 
 class Scip(Solver):
+    """A problem in a SCIP model."""
+
     def __init__(self, problem: Problem, limits: Limits, seed: int) -> None:
         self.problem = problem
         self.model = model = pyscipopt.Model()
@@ -77,10 +79,6 @@ class Scip(Solver):
         variables = [self.variables[self.problem.position[name]] for name in cuts.names]
         sides = [None] * len(cuts), cuts.upper.tolist()
         loading.add_rows(self.model, cuts.matrix, variables, *sides, dynamic=True, removable=True)
-
-    def limit_separation(self, root: bool, tree: bool) -> None:
-        self.model.setParam("separating/maxroundsroot", -1 if root else 0)
-        self.model.setParam("separating/maxrounds", -1 if tree else 0)
 
     def record_branching(self) -> Branching:
         branching: Branching = []

@@ -150,4 +150,6 @@ SPACE = Space(
         | {"diving": "eager", "neighbourhoods": "eager"},
     },
     stronger=frozenset({"on", "eager", "often", "every_node", "always"}),
+    no_root_cuts={"root_rounds": "none"},
+    no_tree_cuts={"tree_rounds": "none"},
 )

@@ -1,0 +1,1 @@
+"""What is learned about a problem: features, labels, networks and their training."""

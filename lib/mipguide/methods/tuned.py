@@ -1,5 +1,0 @@
-"""The solver with the settings that SMAC3 finds in the policy's budget."""
-
-from mipguide.methods.policy import Fitted
-
-METHOD = Fitted

@@ -1,0 +1,1 @@
+"""What everything runs on: atomic files, HDF5, processes, checkpoints, progress and pages."""

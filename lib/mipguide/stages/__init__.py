@@ -1,1 +1,0 @@
-"""What each rule runs: files in, files out. `python -m mipguide.stages MODULE.FUNCTION ...`."""
