@@ -24,7 +24,7 @@ candidate, and for one that has earned another solve."""
 UNKNOWN_MARGIN = 0.8
 """More on a new instance, which shrinks with each solve of it."""
 TOO_SLOW = 4
-"""An instance that takes this many times the median is left out, as it would eat the budget."""
+"""An instance that takes this many times the default's median would eat the budget: it is out."""
 PARTS_PRESET = "proof"
 """Under which the parts that are not learned are screened: a dive stands in for its heuristics."""
 REFIT_GROWTH = 1.025

@@ -14,7 +14,7 @@ from mipguide.fitting import gate, schedule
 from mipguide.fitting.hardness import too_hard
 from mipguide.fitting.proposals import Standings
 from mipguide.fitting.state import Fit
-from mipguide.fitting.trial import Candidate, Trial, TrialResult
+from mipguide.fitting.trial import Candidate, Trial
 from mipguide.fitting.workers import Job
 from mipguide.policy.parts import LEARNED
 from mipguide.solvers import registry
@@ -32,9 +32,8 @@ class CandidateSearch:
         self._started = len(fit.results)
         self._tried: dict[Candidate, Counter[int]] = defaultdict(Counter)
         self._solves: Counter[int] = Counter()
-        self._seconds: dict[int, float] = defaultdict(float)
         for result in fit.results:
-            self._count(result.trial, result.seconds)
+            self._count(result.trial)
         self._end = (1 - schedule.LEAST_GATE) * fit.budget
 
         # Each default on a few instances, and each part that is not learned and each preset on one.
@@ -84,9 +83,9 @@ class CandidateSearch:
         cap = min(cap, max((self._end - fit.spent) * fit.cpu_share, cap / 10))
         trial = Trial(candidate, instance, self._tried[candidate][instance], cap)
         self._started += 1
-        self._count(trial, cap)
+        self._count(trial)
         work = methodcaller("time", trial, fit.policy(candidate), fit.cpu_share, profile=True)
-        return Job(work, partial(self._record, cap))
+        return Job(work, fit.results.append)
 
     def typical_seconds(self, candidate: Candidate) -> float:
         """The median over the instances solved so far, which are the same for every candidate."""
@@ -136,7 +135,10 @@ class CandidateSearch:
         return standings.contender(self._rng)
 
     def _instance(self, candidate: Candidate) -> int:
-        """One that the candidate has met least, and of those the one that has cost least."""
+        """One that the candidate has met least, with hard ones solved somewhat less often.
+
+        Easy ones alone would mislead: where a dive ends the solve, no setting matters.
+        """
         fit, tried = self.fit, self._tried[candidate]
         count = max(
             schedule.FIRST_INSTANCES + self._started // schedule.SOLVES_PER_INSTANCE, fit.cores // 4
@@ -156,10 +158,11 @@ class CandidateSearch:
         if fit.step == "screen" and candidate.changes:
             return min(seconds, key=lambda i: (tried[i], not self._solves[i], seconds[i]))
         usual = float(np.median(list(seconds.values())))
-        most = max(usual, min(schedule.TOO_SLOW * usual, fit.limit / 2))
+        by_default = self.typical_seconds(fit.defaults[0])
+        most = max(usual, min(schedule.TOO_SLOW * by_default, fit.limit / 2))
         return min(
             (i for i in seconds if seconds[i] <= most),
-            key=lambda i: (tried[i], self._seconds[i] + seconds[i]),
+            key=lambda i: (tried[i], (self._solves[i] + 1) * math.sqrt(seconds[i])),
         )
 
     def _cap(self, candidate: Candidate, instance: int) -> float:
@@ -176,11 +179,6 @@ class CandidateSearch:
         cap = seconds * math.exp(margin) - surrogate.shift
         return min(cap, short) if screening else cap
 
-    def _count(self, trial: Trial, seconds: float) -> None:
+    def _count(self, trial: Trial) -> None:
         self._tried[trial.candidate][trial.instance] += 1
         self._solves[trial.instance] += 1
-        self._seconds[trial.instance] += seconds
-
-    def _record(self, reserved: float, result: TrialResult) -> None:
-        self._seconds[result.trial.instance] += result.seconds - reserved
-        self.fit.results.append(result)
