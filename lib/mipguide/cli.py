@@ -1,8 +1,6 @@
 """The `mipguide` command. Each subcommand imports only what it needs, to start quickly."""
 
 import argparse
-import atexit
-import gc
 import json
 import math
 import os
@@ -12,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from mipguide.errors import InputError
+from mipguide.runtime import start_up
 from mipguide.version import __version__
 
 if TYPE_CHECKING:
@@ -23,10 +22,8 @@ Number = TypeVar("Number", int, float)
 def main(arguments: Sequence[str] | None = None) -> int:
     if arguments is None:
         arguments = sys.argv[1:]
-        # Collections during the imports and at exit would take a fifth of the start-up.
-        gc.set_threshold(200_000)
-        atexit.register(gc.freeze)
-        os.environ["PYDANTIC_DISABLE_PLUGINS"] = "__all__"  # or it searches every installed package
+        if arguments[:1] in (["solve"], ["export"]):
+            start_up.shorten()
     if arguments and arguments[0] == "run":  # the rest is Snakemake's to parse
         return _run(arguments[1:])
     options = _parser().parse_args(arguments)
