@@ -110,7 +110,7 @@ def test_64_cores_stay_busy_in_every_step_and_find_more(simulated_learning):
 
 def test_a_family_that_is_too_hard_is_refused_early_with_a_gap_that_would_do():
     fit, policy, _ = simulate(Family({"scip": 3000, "highs": 3000}))
-    assert fit.spent < 0.3 * fit.budget
+    assert fit.spent < 0.35 * fit.budget
     assert re.search(r"too hard.*--gap 5%.*budget of 100m.*--time-limit", policy.reason)
 
 
@@ -161,3 +161,22 @@ def test_a_candidate_that_gives_a_wrong_bound_never_wins():
     Loop(fit, Cores(fit, family), 0).run()
     assert Candidate("scip") not in fit.refuted()
     assert "presolving/maxrestarts" not in decide(fit).guidance(Case(knapsacks(0))).settings
+
+
+def test_a_preset_with_a_good_bound_and_no_solution_yet_gets_a_whole_solve():
+    class Slow(Family):
+        """Without start heuristics there is no solution before the end."""
+
+        def time(self, trial, *arguments, **options):
+            result = super().time(trial, *arguments, **options)
+            if result.finished:
+                return result._replace(objective=100, bound=100)
+            bound = 90 + 10 * result.seconds / self.needed(trial)
+            if "start_heuristics" in trial.candidate.choices:
+                return result._replace(objective=None, gap=None, bound=bound)
+            return result._replace(objective=101, gap=1 - bound / 101, bound=bound)
+
+    preset = registry.entry("scip").space.presets["cliques"]
+    effects = {("scip", *pair): 0.85 for pair in preset.items()}
+    families = [Slow({"scip": 300, "highs": 300}, effects, seed=seed) for seed in range(4)]
+    assert all(simulate(family, learned=True)[1].gain for family in families)

@@ -1,6 +1,7 @@
 """From a folder to a faster solve, and the policy's table."""
 
 import json
+import re
 import subprocess
 import sys
 from contextlib import suppress
@@ -45,6 +46,7 @@ def test_a_killed_fit_resumes_and_its_policy_solves(tmp_path):
     assert second.returncode == 0, second.stderr
     assert timings("fits/*[!k].json")[: len(before)] == before
     assert "instances to learn from" not in second.stderr
+    assert all(re.match(r"\[\w+ left\] |reading ", line) for line in second.stderr.splitlines())
 
     policy = mipguide.Policy.load(out)
     assert second.stdout.startswith("\n".join(policy.verdict()))

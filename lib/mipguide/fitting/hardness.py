@@ -9,7 +9,7 @@ from mipguide.goal import percentage
 
 WHOLE = 0.8
 """The share of the limit that a solve must have had as its own time, to count as a whole one."""
-FEWEST_BEYOND = 2
+FEWEST_BEYOND = 3
 FEWEST_FAILURES = 8
 
 

@@ -11,6 +11,8 @@ SOLVES_IN_A_BUDGET = 25
 SHORT_CAP = 1 / 6
 """The share of that limit after which screening judges a solve by its progress."""
 
+PROMOTED = 4
+"""If no screened solve has finished, so many of those that got furthest get a whole one."""
 SCREEN_END, MOST_SCREEN_PASSES = 0.1, 4
 """Every preset is screened once. Further passes stop at this share, or at this count."""
 
@@ -50,7 +52,7 @@ MOST_SEARCH_SOLVES = 5000
 PRUNING = 0.12
 """The last part of the search, as a share of it, which looks for changes that do not pay."""
 
-LEAST_GATE, MOST_GATE = 0.15, 0.42
+LEAST_GATE, MOST_GATE = 0.15, 0.52
 """The gate gets what one pass over its instances should take, within these shares."""
 FEWEST_PASSES, GATE_SOLVES_PER_CORE = 20, 8
 """The gate may pass over its instances this often, or as often as gives each core so many."""

@@ -11,6 +11,7 @@ from operator import methodcaller
 import numpy as np
 
 from mipguide.fitting import gate, schedule
+from mipguide.fitting.charges import progress_of
 from mipguide.fitting.hardness import too_hard
 from mipguide.fitting.proposals import Standings
 from mipguide.fitting.state import Fit
@@ -114,8 +115,16 @@ class CandidateSearch:
             and (fit.until(schedule.SCREEN_END) <= 0 or passes >= schedule.MOST_SCREEN_PASSES)
         ):
             fit.step = "search"
+            if not any(result.finished for result in fit.results):
+                self.queue += self._furthest()[: schedule.PROMOTED]
             # Each default, less all that its statistics show to be wasted.
             self.queue += [self.standings.best_guess(c, most=100) for c in fit.defaults]
+
+    def _furthest(self) -> list[Candidate]:
+        """By their progress. A regression on capped solves alone would hardly tell them apart."""
+        progress = progress_of(self.fit.results)
+        trials = sorted(progress, key=progress.__getitem__, reverse=True)
+        return list(dict.fromkeys([*(trial.candidate for trial in trials), *self.refit().ranked]))
 
     def _candidate(self) -> Candidate:
         if self.fit.step == "screen":

@@ -9,7 +9,6 @@ A capped solve enters with the time that it is expected to have needed (Tobit re
 """
 
 import math
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import chain
 from statistics import median
@@ -19,9 +18,10 @@ from scipy.linalg import cho_factor, cho_solve, solve_triangular
 from scipy.sparse import csr_array, diags_array
 from scipy.special import erfcx
 
+from mipguide.fitting.charges import log_times
 from mipguide.fitting.priors import Option, priors
 from mipguide.fitting.state import Fit
-from mipguide.fitting.trial import Candidate, TrialResult
+from mipguide.fitting.trial import Candidate
 from mipguide.problem import Floats
 
 FAMILY, SOLVER, INSTANCE, INSTANCE_BY_SOLVER = 10, 0.7, 0.8, 0.3
@@ -32,13 +32,6 @@ NOISE, NOISE_WEIGHT = 0.35, 10
 """What another seed does to the log time, and for how many solves this guess counts."""
 ROUNDS = 5
 """Of guessing the capped solves' times and fitting again."""
-GAP_WEIGHT, MOST_FOR_GAP, SMALLEST_GAP = 0.1, 0.6, 1e-4
-"""A capped solve would have run on for at least this share of the log of the gap left to close."""
-TREE_WEIGHT, SMALL_TREE = 0.15, 20
-"""Cheaper nodes save the same share on any instance, but a larger tree costs more on a harder one.
-
-So a solve is charged this much of the log of its nodes over the usual, up to a ratio of e.
-"""
 
 
 class Surrogate:
@@ -70,7 +63,7 @@ class Surrogate:
         cases = [self._case(t.trial.instance, t.trial.candidate.solver) for t in results]
         design = self._terms[self._group] + self._flags(cases)
         capped = np.array([not result.finished for result in results])
-        self._regress(design, _log_times(results, self.shift, fit.goal.gap), capped)
+        self._regress(design, log_times(results, self.shift, fit.goal.gap), capped)
         self.levels = self._terms @ self._weights + self._own
 
     def level(self, candidate: Candidate) -> float:
@@ -141,29 +134,3 @@ class Surrogate:
         ends = np.cumsum([0, *map(len, rows)])
         entries = np.ones(ends[-1]), list(chain.from_iterable(rows)), ends
         return csr_array(entries, (len(rows), len(self._column)))
-
-
-def _log_times(results: Sequence[TrialResult], shift: float, goal_gap: float) -> Floats:
-    """For capped solves, lower bounds that count their progress."""
-
-    def peers(result: TrialResult) -> tuple:
-        """Priorities trade strong branching for nodes, so their trees are not like the others."""
-        candidate, instance, *_ = result.trial
-        return instance, candidate.solver, candidate.choices.get("priorities")
-
-    trees = defaultdict(list)
-    for result in results:
-        if result.finished:
-            trees[peers(result)].append(result.nodes)
-    usual = {key: median(nodes) for key, nodes in trees.items()}
-
-    def charge(result: TrialResult) -> float:
-        if result.finished:
-            growth = math.log((result.nodes + SMALL_TREE) / (usual[peers(result)] + SMALL_TREE))
-            return TREE_WEIGHT * max(-1, min(growth, 1))
-        if result.gap is None:
-            return MOST_FOR_GAP
-        left = math.log(max(result.gap / max(goal_gap, SMALLEST_GAP), 1))
-        return min(GAP_WEIGHT * left, MOST_FOR_GAP)
-
-    return np.array([math.log(result.seconds + shift) + charge(result) for result in results])

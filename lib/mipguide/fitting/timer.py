@@ -64,7 +64,7 @@ class Timer:
             first_solution=run.incumbents[0][0] if run.incumbents else None,
             objective=None if run.objective is None else problem.sign * run.objective,
             bound=None if bound is None else problem.sign * bound,
-            profile=run.profile,
+            profile={knob: (share, paid) for knob, (share, paid) in run.profile.items()},
             fault=run.fault,
             cpu_share=min(cpu / wall, 1) if wall > LONG_ENOUGH and not run.fault else None,
         )
