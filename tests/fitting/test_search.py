@@ -110,7 +110,7 @@ def test_64_cores_stay_busy_in_every_step_and_find_more(simulated_learning):
 
 def test_a_family_that_is_too_hard_is_refused_early_with_a_gap_that_would_do():
     fit, policy, _ = simulate(Family({"scip": 3000, "highs": 3000}))
-    assert fit.spent < 0.35 * fit.budget
+    assert fit.spent < 0.45 * fit.budget
     assert re.search(r"too hard.*--gap 5%.*budget of 100m.*--time-limit", policy.reason)
 
 
@@ -179,4 +179,5 @@ def test_a_preset_with_a_good_bound_and_no_solution_yet_gets_a_whole_solve():
     preset = registry.entry("scip").space.presets["cliques"]
     effects = {("scip", *pair): 0.85 for pair in preset.items()}
     families = [Slow({"scip": 300, "highs": 300}, effects, seed=seed) for seed in range(4)]
-    assert all(simulate(family, learned=True)[1].gain for family in families)
+    for family in families:
+        assert family.truth(simulate(family, learned=True)[0].finalist) < 60

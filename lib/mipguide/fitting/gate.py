@@ -14,6 +14,7 @@ from mipguide.fitting.state import Fit
 from mipguide.fitting.surrogate import Surrogate
 from mipguide.fitting.trial import Candidate, Trial, TrialResult
 from mipguide.fitting.workers import Job
+from mipguide.measuring.speedups import FEWEST_FOR_INTERVAL
 from mipguide.policy.parts import LEARNED
 from mipguide.solvers.space import DEFAULT
 
@@ -73,6 +74,8 @@ class Gate:
             self._started += 1
             candidates = [fit.defaults[0], *variants(fit.finalist)]
             order = np.random.default_rng(seeded).permutation(len(candidates))
+            if fit.until(1) < fit.gate_limit:  # the end of the budget should rather cut a default
+                order = np.arange(len(candidates))[::-1]
             self._queue += [
                 Trial(candidates[i], seeded.instance, seeded.seed, fit.gate_limit) for i in order
             ]
@@ -87,7 +90,7 @@ class Gate:
 
     def _has_time(self) -> bool:
         fit = self.fit
-        if self._started < schedule.FEWEST_ASIDE:
+        if self._started < FEWEST_FOR_INTERVAL:
             return fit.until(schedule.HARD_END) > 0
         return fit.until(1 if self._started < len(fit.aside) else schedule.END) > 0
 
@@ -122,15 +125,17 @@ def measured(fit: Fit) -> list[dict[Candidate, TrialResult]]:
     found: dict[tuple[int, int], dict[Candidate, TrialResult]] = defaultdict(dict)
     for result in fit.checks:
         found[result.trial.seed, result.trial.instance][result.trial.candidate] = result
-    whole = []
+    whole: list[dict[Candidate, TrialResult]] = []
     for seeded in seeded_instances(fit) if fit.defaults else ():
         own = found[seeded]
         needed = [fit.defaults[0], *variants(fit.finalist)]
         if not all(c in own for c in (*needed, *_slower(fit, seeded.seed))):
             break
         cut = [c for c in needed if not own[c].finished and own[c].trial.cap < fit.gate_limit]
-        # In the first pass such a solve stays, and `verdict` counts it against the finalist.
-        if cut and seeded.seed != FIRST_SEED:
+        # In the first pass a variant's such solve stays, and `verdict` counts it against it.
+        # Leaving out a default's can only understate the gain.
+        only_default = cut == [fit.defaults[0]] and len(whole) >= FEWEST_FOR_INTERVAL
+        if only_default or (cut and seeded.seed != FIRST_SEED):
             break
         whole.append(own)
     return whole

@@ -14,6 +14,8 @@ CHARGE = 0.01
 """The share of the time that a change must save to be worth having."""
 CAUTION = 0.15
 """Added to a candidate's level, over the root of its solves, so that luck alone cannot lead."""
+SOLVES_FOR_TRUST = 40
+"""With fewer finished, effects are mostly their priors, so the finalist must itself have run."""
 CONTENDERS = 8
 MOST_CHANGES = 4
 """From the leader at once: far from it, nearly all is slow."""
@@ -24,7 +26,10 @@ REVERTED = 0.3
 
 
 class Standings:
-    """The candidates so far, ranked by a surrogate. A solver's leader is its best one."""
+    """The candidates so far, ranked by a surrogate. A solver's leader is its best one.
+
+    Those that have never finished a solve come last, however good they look.
+    """
 
     leaders: dict[str, Candidate]
 
@@ -36,7 +41,12 @@ class Standings:
             [np.inf if c in self.refuted else CHARGE * len(c.changes) for c in candidates]
         )
         levels, doubt = surrogate.levels + self._charges, CAUTION / np.sqrt(surrogate.solves)
-        self.ranked = [candidates[row] for row in np.argsort(levels + doubt, kind="stable")]
+        self.finishers = {result.trial.candidate for result in fit.results if result.finished}
+        self._is_scarce = sum(result.finished for result in fit.results) < SOLVES_FOR_TRUST
+        unseen = [candidate not in self.finishers for candidate in candidates]
+        self.ranked = [
+            candidates[row] for row in np.lexsort([levels + doubt, unseen, np.isinf(levels)])
+        ]
         self.leaders = {own.solver: own for own in reversed(self.ranked)}
         self.leader = self.ranked[0]
         hopeful = np.argsort(levels - doubt, kind="stable")[:CONTENDERS].tolist()
@@ -86,7 +96,8 @@ class Standings:
         for candidate in self.ranked:
             if candidate.changes and candidate not in self.refuted:
                 simpler = self.pruned(candidate)
-                return simpler if simpler.changes else candidate
+                is_a_guess = self._is_scarce and simpler not in self.finishers
+                return candidate if is_a_guess or not simpler.changes else simpler
         return None
 
 

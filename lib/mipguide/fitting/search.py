@@ -28,6 +28,10 @@ class CandidateSearch:
         self.fit = fit
         self.queue: list[Candidate] = []
         """Candidates to time before any proposal."""
+        self._promoted: list[Candidate] = []
+        """Those that are due a whole solve of the instance that they were screened on."""
+        self._meetings: dict[int, int] = {}
+        """The instance of each pass of the screening."""
         self._standings: Standings | None = None
         self._rng = np.random.default_rng([fit.seed, len(fit.results)])
         self._started = len(fit.results)
@@ -116,7 +120,8 @@ class CandidateSearch:
         ):
             fit.step = "search"
             if not any(result.finished for result in fit.results):
-                self.queue += self._furthest()[: schedule.PROMOTED]
+                self._promoted = self._furthest()[: schedule.PROMOTED]
+                self.queue += self._promoted
             # Each default, less all that its statistics show to be wasted.
             self.queue += [self.standings.best_guess(c, most=100) for c in fit.defaults]
 
@@ -124,7 +129,8 @@ class CandidateSearch:
         """By their progress. A regression on capped solves alone would hardly tell them apart."""
         progress = progress_of(self.fit.results)
         trials = sorted(progress, key=progress.__getitem__, reverse=True)
-        return list(dict.fromkeys([*(trial.candidate for trial in trials), *self.refit().ranked]))
+        candidates = [*(trial.candidate for trial in trials), *self.refit().ranked]
+        return list(dict.fromkeys(candidates))
 
     def _candidate(self) -> Candidate:
         if self.fit.step == "screen":
@@ -149,23 +155,27 @@ class CandidateSearch:
         Easy ones alone would mislead: where a dive ends the solve, no setting matters.
         """
         fit, tried = self.fit, self._tried[candidate]
-        count = max(
-            schedule.FIRST_INSTANCES + self._started // schedule.SOLVES_PER_INSTANCE, fit.cores // 4
-        )
         if fit.step == "screen":
-            count = max(
-                schedule.FIRST_INSTANCES * math.ceil(self._started / len(self._screened)),
-                fit.cores // 4,
-                schedule.FIRST_INSTANCES,
+            count = schedule.FIRST_INSTANCES * max(
+                math.ceil(self._started / len(self._screened)), 1
             )
+        else:
+            searched = max(self._started - len(self._screened), 0)
+            count = schedule.FIRST_INSTANCES + searched // schedule.SOLVES_PER_INSTANCE
+        count = max(count, fit.cores // 4)
         if not fit.results:
             return min(fit.training[:count], key=tried.__getitem__)
         standings = self.standings
         seconds = {
             i: standings.surrogate.seconds(standings.leader, i) for i in fit.training[:count]
         }
+        if candidate in self._promoted:
+            self._promoted.remove(candidate)
+            return max(tried, key=tried.__getitem__)
         if fit.step == "screen" and candidate.changes:
-            return min(seconds, key=lambda i: (tried[i], not self._solves[i], seconds[i]))
+            # All meet on one instance, the easiest so far, where their progress can be compared.
+            easiest = min(seconds, key=lambda i: (tried[i], not self._solves[i], seconds[i]))
+            return self._meetings.setdefault(tried.total(), easiest)
         usual = float(np.median(list(seconds.values())))
         by_default = self.typical_seconds(fit.defaults[0])
         most = max(usual, min(schedule.TOO_SLOW * by_default, fit.limit / 2))
@@ -179,7 +189,11 @@ class CandidateSearch:
         screening, short = fit.step == "screen", schedule.SHORT_CAP * fit.limit
         if not any(result.finished for result in fit.results):
             return short if screening else fit.limit
-        margin = schedule.LATER_MARGIN if self._tried[candidate] else schedule.FIRST_MARGIN
+        margin = (
+            schedule.LATER_MARGIN
+            if candidate in self.standings.finishers
+            else schedule.FIRST_MARGIN
+        )
         if screening:
             margin = schedule.SCREEN_MARGIN if candidate.changes else 2 * schedule.LATER_MARGIN
         margin += schedule.UNKNOWN_MARGIN / (1 + self._solves[instance])
