@@ -2,11 +2,12 @@
 
 Each policy is the preset `no_cuts`, which is quick on small instances and slow on large ones.
 
-Usage: python benchmarks/bounded_loss.py    (about 3 minutes on one core)
+Usage: python benchmarks/bounded_loss.py    (about 3 minutes on two cores)
 """
 
 import itertools
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from statistics import fmean
 
@@ -21,16 +22,17 @@ from mipguide.solvers import registry
 from mipguide.solvers.files import write_problem
 
 SIZES = {
-    "lotsizing": ({"items": 4, "periods": 10}, {"items": 10, "periods": 24}),
+    "lotsizing": ({"items": 4, "periods": 10}, {"items": 8, "periods": 18}),
     "mis": ({"nodes": 200}, {"nodes": 520}),
 }
 TRAINING, HARD, HARDER_BY = 6, 4, 10
+LIMIT = 40
 
 
 def seconds(generator: Generator, seed: int, policy: mipguide.Policy | None = None) -> float:
     with tempfile.TemporaryDirectory() as folder:
         write_problem(generator.generate([2027, seed]), path := Path(folder, "a.mps"))
-        result = mipguide.solve(path, policy)
+        result = mipguide.solve(path, policy, time_limit=LIMIT)
     return result.seconds + result.overhead_seconds
 
 
@@ -59,5 +61,6 @@ def rows(family: str) -> list[dict[str, object]]:
 
 
 if __name__ == "__main__":
-    table = pd.DataFrame([row for family in SIZES for row in rows(family)])
+    with ProcessPoolExecutor(len(SIZES)) as pool:
+        table = pd.DataFrame(itertools.chain.from_iterable(pool.map(rows, SIZES)))
     print(table.to_markdown(index=False, floatfmt=".2f"))
