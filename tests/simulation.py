@@ -44,6 +44,9 @@ class Family:
         self.elapsed += 0.01
         return {"number of variables": 100}
 
+    def past_solution(self, instance):
+        return None
+
     def time(self, trial, policy, cpu_share=1, profile=False):
         needed = self.needed(trial)
         had = min(needed, trial.cap * self.cpu_share / cpu_share)

@@ -54,6 +54,12 @@ def _parser() -> argparse.ArgumentParser:
     fit.add_argument(
         "--gap", default="0", metavar="G", help="stop at this gap, such as 0.01 or 1%%"
     )
+    fit.add_argument(
+        "--time-limit",
+        type=_within(float, 0, math.inf),
+        metavar="SECONDS",
+        help="fit for the best solution within this time, and not for a proof",
+    )
     fit.add_argument("--threads", default=1, type=int, metavar="N", help="for each solve")
     fit.add_argument("--budget", default="30m", help="wall time, such as 90s, 30m (default) or 2h")
     fit.add_argument("--cores", type=_within(int, 1, 4096), metavar="N", help="default: all")
@@ -70,6 +76,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     solve.add_argument("--threads", type=int, metavar="N", help="default: the policy's, or 1")
     solve.add_argument("--time-limit", type=_within(float, 0, math.inf), metavar="SECONDS")
+    solve.add_argument("--start", type=Path, metavar="SOL", help="a solution, whole or partial")
     solve.add_argument("--solutions", type=Path, metavar="DIR", help="write DIR/NAME.sol for each")
     solve.add_argument("--json", action="store_true", help="print one JSON object for each file")
 
@@ -121,7 +128,7 @@ def _fit(options: argparse.Namespace) -> int:
     from mipguide.api.fitting import fit, report_path
 
     out = options.out
-    names = "solver", "budget", "cores", "workdir", "gap", "threads"
+    names = "solver", "budget", "cores", "workdir", "gap", "threads", "time_limit"
     policy = fit(options.folder, out, **{name: getattr(options, name) for name in names})
     print(*policy.verdict(), f"Policy: {out}", f"Report: {report_path(out)}", sep="\n")
     return 0
@@ -139,7 +146,7 @@ def _solve(options: argparse.Namespace) -> int:
     for path in options.files:
         result = None
         try:
-            result = solve(path, policy, solver, options.seed, *stopping)
+            result = solve(path, policy, solver, options.seed, *stopping, options.start)
         except InputError as error:
             code = _refuse(error)
         if outputs:  # before the line, which tells a reader that the file is there

@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -38,14 +39,17 @@ class Goal:
             raise InputError(f"threads: {self.threads} is not a count from 1 to {MOST_THREADS}")
 
     def __str__(self) -> str:
-        return f"a gap of {percentage(self.gap)}" if self.gap else "a proven optimum"
+        proof = f"a gap of {percentage(self.gap)}" if self.gap else "a proven optimum"
+        if self.time_limit is None:
+            return proof
+        return f"the best solution within {self.time_limit:g} s" + f", or {proof}" * bool(self.gap)
 
     def clock(self) -> float:
         """What runs are timed by: CPU seconds on one thread, and the wall on several."""
         return cpu_seconds() if self.threads == 1 else time.monotonic()
 
     def cost(self, run: Outcome) -> float:
-        """What the user pays for a run that reached the goal."""
+        """What the user pays for a proof. Under a time limit, they pay the `primal_integral`."""
         return run.seconds + run.overhead_seconds
 
 
@@ -56,6 +60,24 @@ def relative_gap(objective: float | None, bound: float | None) -> float | None:
     if math.isclose(objective, bound, abs_tol=1e-9):
         return 0.0
     return abs(objective - bound) / abs(objective) if objective else None
+
+
+def primal_gap(objective: float | None, best: float | None) -> float:
+    """|objective − best known| over the larger of the two; 1 with no solution or opposite signs."""
+    if objective is None or best is None:
+        return 1.0
+    if math.isclose(objective, best, abs_tol=1e-9):
+        return 0.0
+    return min(abs(objective - best) / max(abs(objective), abs(best)), 1)
+
+
+def primal_integral(
+    incumbents: Sequence[tuple[float, float]], best: float | None, seconds: float
+) -> float:
+    """Of the primal gap over these first seconds (Berthold 2013). Over them, it is the mean gap."""
+    times = [0, *(min(when, seconds) for when, _ in incumbents), seconds]
+    gaps = [1, *(primal_gap(objective, best) for _, objective in incumbents)]
+    return sum(gap * (end - start) for gap, start, end in zip(gaps, times, times[1:], strict=False))
 
 
 def parse_gap(gap: str | float) -> float:

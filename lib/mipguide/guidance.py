@@ -44,6 +44,27 @@ class Cuts:
         ).hexdigest()
 
 
+@dataclass(frozen=True, eq=False)
+class Start:
+    """Solutions of similar problems, and how to dive around them. They need not be feasible."""
+
+    names: tuple[str, ...] = ()
+    solutions: np.ndarray = field(default_factory=lambda: np.zeros((0, 0)))
+    """A row for each, the nearest first, with a value for each of the `names`."""
+    patience: int = 0
+    """The dives end once so many in a row have found nothing better."""
+    solver: str = "highs"
+    """For the dives."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Start) and self.digest == other.digest
+
+    @property
+    def digest(self) -> str:
+        rest = repr((self.names, self.patience, self.solver)).encode()
+        return hashlib.sha256(self.solutions.tobytes() + rest).hexdigest()
+
+
 @dataclass(frozen=True)
 class Guidance:
     """Empty guidance is the default solver."""
@@ -56,6 +77,10 @@ class Guidance:
     """The solver's own parameters, among those in its `Space`."""
     dive: bool = False
     """Whether to start from a quick solution near the root LP's."""
+    start: Start | None = None
+    """To start from the best solution of some dives around these."""
+    own_start: Mapping[str, float] = field(default_factory=dict)
+    """The user's values for some or all variables, to start from."""
     fallback_seconds: float | None = None
     """After this long by the goal's clock, the solve goes on with the solver's defaults."""
 
@@ -93,4 +118,6 @@ class Guidance:
 def _plain(value: object) -> object:
     if isinstance(value, Mapping):
         return sorted(value.items())
+    if isinstance(value, Start):
+        return value.digest
     return f"checked {value.digest}" if isinstance(value, Cuts) else value

@@ -18,7 +18,7 @@ def timer(tmp_path):
     paths = [tmp_path / f"{index}.mps" for index in range(8)]
     for index, path in enumerate(paths):
         write_problem(GENERATOR.generate(index), path)
-    return Timer(paths, tmp_path / "solves", Goal())
+    return Timer(paths, tmp_path / "solves", Goal(), {})
 
 
 def test_both_networks_are_learned_and_keep_the_optimum(timer):

@@ -24,6 +24,8 @@ def export(file: Path, policy: Policy, folder: Path) -> Iterator[str]:
 
     path = Path(f"{stem}.{parameters.extension}")
     stopping = parameters.of_goal(policy.goal) if policy.exports_goal else {}
+    if policy.goal.time_limit is not None:
+        stopping = {**stopping, parameters.time_limit: float(policy.goal.time_limit)}
     write_text(path, parameters.text({**guidance.settings, **stopping}))
     note = f", and those for {policy.goal}" if stopping else ""
     yield f"{path}: {len(guidance.settings)} parameters{note}"
@@ -40,10 +42,10 @@ def export(file: Path, policy: Policy, folder: Path) -> Iterator[str]:
         yield f"{path}: {'. '.join(notes)}"
 
     path = Path(f"{stem}.sol")
-    if guidance.dive and (x := policy.start(problem)) is not None:
+    if (x := policy.start(problem, guidance)) is not None:
         write_solution(problem.objective(x), dict(zip(columns, x.tolist(), strict=True)), path)
         yield f"{path}: a solution to start from"
-    elif set_aside(path) or guidance.dive:
+    elif set_aside(path) or guidance.dive or guidance.start:
         yield f"{path}: not written, since there is no solution to start from"
 
     path = Path(f"{stem}.mps")

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from mipguide.errors import InputError, unknown
-from mipguide.fitting.budget import MOST, Budget, check_count
+from mipguide.fitting.budget import MOST, Budget, check_count, check_room
 from mipguide.fitting.process import run_apart
 from mipguide.fitting.report import render
 from mipguide.fitting.state import Fit
@@ -19,7 +19,7 @@ from mipguide.fitting.verdict import decide
 from mipguide.goal import Goal, parse_gap
 from mipguide.guidance import Guidance
 from mipguide.instances import copies
-from mipguide.instances.folder import list_files
+from mipguide.instances.folder import File, list_files, solution_files, stamp
 from mipguide.policy import Policy
 from mipguide.runtime import extra
 from mipguide.runtime.isolation import physical_cores
@@ -47,21 +47,25 @@ def fit(
     workdir: str | Path | None = None,
     gap: float | str = 0,
     threads: int = 1,
+    time_limit: float | None = None,
 ) -> Policy:
     """Write a policy to `out`, and its report beside it. Calling it again resumes.
 
     `budget` is wall time, in seconds or as text such as "1h30m". `gap` is a share, or text such
-    as "1%". Progress goes to stderr.
+    as "1%". With a `time_limit`, it is for the best solution within that time.
+    Progress goes to stderr.
     """
     started, out = time.time(), Path(out)
     limits = Budget.parse({"budget": budget, "cores": cores})
-    goal = Goal(gap=parse_gap(gap), threads=threads)
+    goal = Goal(parse_gap(gap), time_limit, threads)
     solver = _able_solver(solver.lower(), goal)
     cores = min(limits.cores or physical_cores(), physical_cores())
     if goal.threads > cores:
         raise InputError(
             f"solves on {goal.threads} threads cannot be timed on {cores} physical cores"
         )
+    if time_limit is not None:
+        check_room(limits.budget, time_limit, cores // goal.threads)
     _check_replaceable(out)
     _check_writable(out)
     if not extra.installed((*extra.TRAINING, *extra.SEPARATORS)):
@@ -69,9 +73,10 @@ def fit(
 
     workdir = Path(workdir or out.parent / ".mipguide" / out.name).absolute()
     with _held(workdir):
-        names = _copied(Path(folder).expanduser().absolute(), workdir / RESULTS)
+        files = _copied(Path(folder).expanduser().absolute(), workdir / RESULTS)
         task = FitTask(
-            instances=list(names),
+            instances=list(files),
+            solutions=solution_files([file.path for file in files.values()]),
             ledger=workdir / RESULTS / "solves",
             solver=solver,
             goal=goal,
@@ -82,7 +87,7 @@ def fit(
     if done.refusal:
         raise InputError(f"{folder}: {policy.reason}")
     _check_replaceable(out)
-    write_text(report_path(out), render(done, policy, list(names.values())))
+    write_text(report_path(out), render(done, policy, [file.name for file in files.values()]))
     policy.save(out)
     return policy
 
@@ -115,8 +120,8 @@ def _held(workdir: Path) -> Iterator[None]:
         yield
 
 
-def _copied(folder: Path, results: Path) -> dict[Path, str]:
-    """Our copy of each instance, with the user's name for it."""
+def _copied(folder: Path, results: Path) -> dict[Path, File]:
+    """Our copy of each instance, with the user's file."""
     with heartbeat(f"reading {folder}"):
         files = list_files(folder, results / "instances/past.json", results.parent, MOST)
     check_count(len(files), folder)
@@ -125,12 +130,13 @@ def _copied(folder: Path, results: Path) -> dict[Path, str]:
         for file in files
     }
     copies.store_missing({copy: file.path for copy, file in copied.items()}, physical_cores())
-    return {copy: file.name for copy, file in copied.items()}
+    return copied
 
 
 def _fitted(task: FitTask, folder: Path, started: float) -> tuple[Fit, Policy]:
     """An earlier fit of the same task stands, if it proved a gain."""
     same = task.model_dump_json(exclude={"cores"}) + repr(task.new_fit().versions)
+    same += "".join(map(stamp, task.solutions.values()))
     record = folder / f"{hashlib.sha256(same.encode()).hexdigest()[:12]}.json"
     if not record.exists():
         write_text(task_file := record.with_suffix(".task.json"), task.model_dump_json())

@@ -1,6 +1,8 @@
 """One file, solved with or without a policy."""
 
+import math
 import time
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -50,13 +52,16 @@ def solve(
     time_limit: float | None = None,
     gap: float | str | None = None,
     threads: int | None = None,
+    start: str | Path | Mapping[str, float] | None = None,
 ) -> Result:
     """The solver and goal default to the policy's, or else to SCIP and a proven optimum.
 
+    `start` is a solution file, or values by name, for some or all variables.
     Bad input raises `mipguide.InputError`.
     """
     policy, solver, goal = with_defaults(policy, solver, time_limit, gap, threads)
     problem = _read(Path(file))
+    own = Guidance(own_start=_own_start(start, problem))
     registry.entry(solver).module("solver")  # its library loads once, outside the time
     started, wall = goal.clock(), time.monotonic()
 
@@ -69,7 +74,8 @@ def solve(
         """Also gives the time spent before it."""
         before = goal.clock() - started
         try:
-            return solve_apart(problem, guidance, Limits(), seed, solver, goal=remaining()), before
+            run = solve_apart(problem, guidance | own, Limits(), seed, solver, goal=remaining())
+            return run, before
         except SolverError as error:
             raise SolverError(f"{file}: {error}") from None
 
@@ -93,6 +99,25 @@ def solve(
         reason=run.fault or reason,
         values=None if x is None else dict(zip(problem.names, x.tolist(), strict=True)),
     )
+
+
+def _own_start(
+    start: str | Path | Mapping[str, float] | None, problem: Problem
+) -> dict[str, float]:
+    """Names that the problem lacks are passed over, since yesterday's model may have had more."""
+    if start is None:
+        return {}
+    where = "the start"
+    if isinstance(start, str | Path):
+        from mipguide.solvers.solution_formats import read_solution
+
+        where, start = str(start), read_solution(Path(start)).values
+    values = {name: float(value) for name, value in start.items() if name in problem.position}
+    if start and not values:
+        raise InputError(f"{where}: names no variable of the model, such as {problem.names[0]!r}")
+    if not all(map(math.isfinite, values.values())):
+        raise InputError(f"{where}: has a value that is not a finite number")
+    return values or dict.fromkeys(problem.names, 0.0)  # a file may leave out every 0
 
 
 def _read(path: Path) -> Problem:

@@ -1,11 +1,13 @@
 """What a fit may spend."""
 
+import math
 import re
 from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
 from mipguide.errors import InputError
+from mipguide.fitting import schedule
 from mipguide.runtime.validated import Validated
 
 FEWEST, MOST = 12, 100
@@ -34,6 +36,18 @@ def check_count(instances: int, source: object) -> None:
         raise InputError(
             f"{source}: {instances} distinct instances are too few to fit on and to check the fit. "
             f"Add {FEWEST - instances} at the least; 20 or more give a surer verdict"
+        )
+
+
+def check_room(budget: float, time_limit: float, at_once: int) -> None:
+    """Under a time limit, each solve may take all of it."""
+    if not 0 < time_limit < math.inf:
+        raise InputError(f"the time limit {time_limit:g} is not a positive number of seconds")
+    needed = time_limit * max(schedule.FEWEST_LIMITED_SOLVES / at_once, schedule.FEWEST_LIMITS)
+    if budget < needed:
+        raise InputError(
+            f"solves of {time_limit:g} s, {at_once} at a time, need a budget of "
+            f"{spoken(1.1 * needed + 1)} or more"
         )
 
 

@@ -8,6 +8,7 @@ from statistics import median
 import numpy as np
 
 from mipguide.fitting.trial import Trial, TrialResult
+from mipguide.goal import Goal
 from mipguide.problem import Floats
 
 GAP_WEIGHT, MOST_FOR_GAP, SMALLEST_GAP = 0.1, 0.6, 1e-4
@@ -22,8 +23,10 @@ So a solve is charged this much of the log of its nodes over the usual, up to a 
 """
 
 
-def log_times(results: Sequence[TrialResult], shift: float, goal_gap: float) -> Floats:
+def log_times(results: Sequence[TrialResult], shift: float, goal: Goal) -> Floats:
     """For capped solves, lower bounds that count their progress."""
+    if goal.time_limit is not None:  # the tree and the bound cost the user nothing
+        return np.log([result.seconds + shift for result in results])
 
     def peers(result: TrialResult) -> tuple:
         """Priorities trade strong branching for nodes, so their trees are not like the others."""
@@ -46,7 +49,7 @@ def log_times(results: Sequence[TrialResult], shift: float, goal_gap: float) -> 
             return -math.log(progress[result.trial])
         if result.gap is None:
             return MOST_FOR_GAP
-        left = math.log(max(result.gap / max(goal_gap, SMALLEST_GAP), 1))
+        left = math.log(max(result.gap / max(goal.gap, SMALLEST_GAP), 1))
         return min(GAP_WEIGHT * left, MOST_FOR_GAP)
 
     return np.array([math.log(result.seconds + shift) + charge(result) for result in results])

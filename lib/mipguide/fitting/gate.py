@@ -45,8 +45,11 @@ def plan(fit: Fit, surrogate: Surrogate) -> tuple[float, float]:
     better, *slower = fit.defaults
     typical = median(surrogate.seconds(better, instance) for instance in instances)
     limit = min(max(schedule.LIMIT_OVER_TYPICAL * typical, fit.limit / 3), fit.limit)
+    limit = fit.goal.time_limit or limit
 
     def cost(instance: int) -> float:
+        if fit.goal.time_limit is not None:
+            return limit * len([*fit.defaults, *variants(fit.finalist)])
         cap = min(schedule.SLOWER_CAP * surrogate.seconds(better, instance), limit)
         caps = dict.fromkeys([better, *variants(fit.finalist)], limit) | dict.fromkeys(slower, cap)
         return sum(min(surrogate.seconds(c, instance), most) for c, most in caps.items())
@@ -84,9 +87,8 @@ class Gate:
         trial = self._queue.pop(0)
         end = schedule.HARD_END if trial.seed == FIRST_SEED else schedule.END
         trial = trial._replace(cap=min(trial.cap, max(fit.until(end) * fit.cpu_share, 1e-3)))
-        return Job(
-            methodcaller("time", trial, fit.policy(trial.candidate), fit.cpu_share), self._record
-        )
+        policy = fit.policy(trial.candidate, trial.instance)
+        return Job(methodcaller("time", trial, policy, fit.cpu_share), self._record)
 
     def _has_time(self) -> bool:
         fit = self.fit
@@ -96,9 +98,10 @@ class Gate:
 
     def _record(self, result: TrialResult) -> None:
         fit, trial = self.fit, result.trial
-        fit.checks.append(result)
+        fit.record(result)
         if trial.candidate == fit.defaults[0]:
             cap = min(schedule.SLOWER_CAP * result.seconds + 0.01, fit.gate_limit)
+            cap = fit.goal.time_limit or cap
             self._queue[:0] = [
                 trial._replace(candidate=default, cap=cap) for default in _slower(fit, trial.seed)
             ]

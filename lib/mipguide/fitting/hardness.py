@@ -18,6 +18,8 @@ def too_hard(fit: Fit) -> str:
     results = fit.results
     if len(results) >= FEWEST_FAILURES and all(result.fault for result in results):
         return f"every solve failed: {results[0].fault}"
+    if fit.goal.time_limit is not None:
+        return ""
     solved = {result.trial.instance for result in results if result.finished}
     whole = [t for t in results if t.seconds >= WHOLE * fit.limit and not t.fault]
     beyond = {result.trial.instance for result in whole} - solved

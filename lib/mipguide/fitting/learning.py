@@ -68,6 +68,8 @@ class Learning:
 
     def _worth_trying(self) -> list[str]:
         fit, leader = self.fit, self.search.standings.leader
+        if fit.goal.time_limit is not None:  # priorities and cuts serve the proof
+            return []
         nodes = [own.nodes for own in fit.results if own.finished and own.trial.candidate == leader]
         needed = schedule.SOLVES_FOR_LEARNING * self.search.typical_seconds(leader)
         if needed >= fit.budget * fit.cores or median(nodes or [0]) < schedule.SMALLEST_TREE:

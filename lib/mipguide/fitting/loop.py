@@ -1,11 +1,10 @@
 """A fit from start to end: whenever a core is free, it gets the most urgent job."""
 
 import sys
-from functools import partial
-from operator import methodcaller
 
 from mipguide.fitting import schedule
 from mipguide.fitting.budget import spoken
+from mipguide.fitting.collecting import Collecting
 from mipguide.fitting.gate import Gate, measured
 from mipguide.fitting.learning import Learning
 from mipguide.fitting.search import CandidateSearch
@@ -24,7 +23,7 @@ class Loop:
         """All since `started`, by the workers' clock, is charged to the budget."""
         self.fit, self.workers = fit, workers
         self._origin = started - fit.spent
-        self._unread = [i for i in reversed(range(fit.instances)) if i not in fit.traits]
+        self._collecting = Collecting(fit)
         self._search = CandidateSearch(fit)
         self._learning = Learning(self._search)
         self._gate: Gate | None = None
@@ -53,11 +52,8 @@ class Loop:
         self.fit.spent = self.workers.now() - self._origin
 
     def _draw(self) -> Job | None:
-        if self._unread:
-            instance = self._unread.pop()
-            return Job(
-                methodcaller("traits", instance), partial(self.fit.traits.__setitem__, instance)
-            )
+        if (job := self._collecting.draw()) or self._collecting.is_awaited:
+            return job
         if job := self._learning.draw() or self._search.draw():
             return job
         if self.fit.refusal:
@@ -70,12 +66,15 @@ class Loop:
         fit = self.fit
         if fit.step == "gate":
             return f"checking {fit.finalist} on the instances kept aside: {len(measured(fit))} done"
+        if fit.collected and not fit.results:
+            return f"collecting solutions: {len(fit.solutions.objectives)} so far"
         doing = f"{DOING[fit.step]}: {len(fit.results)} solves"
         if not any(result.finished for result in fit.results):
             return f"{doing}, of which none has reached {fit.goal} yet"
         compared = dict.fromkeys([self._search.standings.leader, fit.defaults[0]])
         times = [f"{c} about {self._search.typical_seconds(c):.3g} s" for c in compared]
-        return f"{doing}; {', against '.join(times)}"
+        measure = "" if fit.goal.time_limit is None else "primal integral: "
+        return f"{doing}; {measure}{', against '.join(times)}"
 
     def _say(self, text: str) -> None:
         left = spoken(max(self.fit.until(1), 0))

@@ -11,6 +11,11 @@ SOLVES_IN_A_BUDGET = 25
 SHORT_CAP = 1 / 6
 """The share of that limit after which screening judges a solve by its progress."""
 
+FEWEST_LIMITED_SOLVES, FEWEST_LIMITS = 50, 10
+"""Under a time limit, the budget must hold so many whole solves, and so many one after another."""
+COLLECTING_END, COLLECTOR = 0.25, {"start": "thorough"}
+"""Instances with no solution are first solved with these options, up to this share."""
+
 PROMOTED = 4
 """If no screened solve has finished, so many of those that got furthest get a whole one."""
 SCREEN_END, MOST_SCREEN_PASSES = 0.1, 4

@@ -15,8 +15,9 @@ from mipguide.fitting.charges import progress_of
 from mipguide.fitting.hardness import too_hard
 from mipguide.fitting.proposals import Standings
 from mipguide.fitting.state import Fit
-from mipguide.fitting.trial import Candidate, Trial
+from mipguide.fitting.trial import Candidate, Trial, TrialResult
 from mipguide.fitting.workers import Job
+from mipguide.learning.starts.past import Solved
 from mipguide.policy.parts import LEARNED
 from mipguide.solvers import registry
 
@@ -46,12 +47,12 @@ class CandidateSearch:
         self._screened = defaults * schedule.FIRST_INSTANCES
         for default in defaults:
             presets = registry.entry(default.solver).space.presets
-            base = presets.get(schedule.PARTS_PRESET, {})
-            parts = [
-                base | {name: option}
-                for name, option in fit.offers(default.solver)
-                if name not in LEARNED
-            ]
+            offers = [offer for offer in fit.offers(default.solver) if offer[0] not in LEARNED]
+            base = {}
+            if fit.goal.time_limit is None:  # the proof decides, so one option speaks for its part
+                base = presets.get(schedule.PARTS_PRESET, {})
+                offers = list(dict(reversed(offers)).items())
+            parts = [base | {name: option} for name, option in offers]
             self._screened += map(default.changed, [*parts, *presets.values()])
 
     @property
@@ -89,8 +90,15 @@ class CandidateSearch:
         trial = Trial(candidate, instance, self._tried[candidate][instance], cap)
         self._started += 1
         self._count(trial)
-        work = methodcaller("time", trial, fit.policy(candidate), fit.cpu_share, profile=True)
-        return Job(work, fit.results.append)
+        policy = fit.policy(candidate, instance)
+        if fit.uses_solutions:
+            return Job(methodcaller("time_and_keep", trial, policy, fit.cpu_share), self._keep)
+        return Job(methodcaller("time", trial, policy, fit.cpu_share, profile=True), fit.record)
+
+    def _keep(self, outcome: tuple[TrialResult, Solved | None]) -> None:
+        result, solved = outcome
+        self.fit.solutions.keep(result.trial.instance, solved)
+        self.fit.record(result)
 
     def typical_seconds(self, candidate: Candidate) -> float:
         """The median over the instances solved so far, which are the same for every candidate."""
@@ -101,7 +109,8 @@ class CandidateSearch:
         fit, first_pass = self.fit, len(self._screened)
         if fit.step == "gate" or not fit.results:
             return
-        left = (self._end - fit.spent) * fit.cpu_share - self.typical_seconds(self.standings.leader)
+        typical = self.typical_seconds(self.standings.leader)
+        left = (self._end - fit.spent) * fit.cpu_share - (fit.goal.time_limit or typical)
         solves_left = schedule.MOST_SEARCH_SOLVES - self._started
         passes = self._started / first_pass
         if left <= 0 or solves_left <= 0:
@@ -186,6 +195,8 @@ class CandidateSearch:
 
     def _cap(self, candidate: Candidate, instance: int) -> float:
         fit = self.fit
+        if fit.goal.time_limit is not None:
+            return fit.limit
         screening, short = fit.step == "screen", schedule.SHORT_CAP * fit.limit
         if not any(result.finished for result in fit.results):
             return short if screening else fit.limit

@@ -9,8 +9,9 @@ from pydantic import BaseModel, ValidationError
 
 from mipguide.errors import InputError
 from mipguide.fitting import schedule
+from mipguide.fitting.solutions import Solutions
 from mipguide.fitting.trial import Candidate, TrialResult
-from mipguide.goal import Goal
+from mipguide.goal import Goal, primal_integral
 from mipguide.measuring.ledger import OBJECTIVE_TOLERANCE
 from mipguide.policy import Policy
 from mipguide.policy.family import Summary
@@ -40,6 +41,10 @@ class Fit(BaseModel):
     """Wall seconds, over all calls of the fit."""
     step: schedule.Step = "screen"
     traits: dict[int, dict[str, float]] = {}
+    uses_solutions: bool = False
+    solutions: Solutions = Solutions()
+    collected: list[int] = []
+    """The instances that were solved only for their solutions."""
     results: list[TrialResult] = []
     """Of the instances to learn from."""
     offered: dict[str, Parts] = {}
@@ -81,6 +86,8 @@ class Fit(BaseModel):
     @property
     def limit(self) -> float:
         """The most seconds that one solve may take within this budget."""
+        if self.goal.time_limit is not None:
+            return self.goal.time_limit
         return self.budget * min(self.cores, schedule.FEWEST_ASIDE) / schedule.SOLVES_IN_A_BUDGET
 
     @property
@@ -99,7 +106,7 @@ class Fit(BaseModel):
 
     def model_post_init(self, _: object) -> None:
         for kind in PARTS.values():
-            if not kind.is_learned:
+            if not kind.is_learned and (self.uses_solutions or not kind.uses_solutions):
                 self.offer(kind.by_rule())
 
     def offer(self, options: Mapping[str, Part]) -> None:
@@ -119,12 +126,36 @@ class Fit(BaseModel):
             options.setdefault(name, [DEFAULT]).append(option)
         return options
 
-    def policy(self, candidate: Candidate) -> Policy:
+    def policy(self, candidate: Candidate, instance: int | None = None) -> Policy:
+        """For an `instance` of the fit, it knows no solution of that, or of those kept aside."""
         solver, choices = candidate.solver, candidate.choices
         settings = Settings(parameters=registry.entry(solver).space.settings(choices))
         others = [self.offered[option][name] for name, option in choices.items() if name in PARTS]
+        if any(part.uses_solutions for part in others):
+            known = range(self.instances) if instance is None else {*self.training} - {instance}
+            others = [part.given(self.solutions.among(known)) for part in others]
         plain = Policy(solver=solver, solver_version=self.versions[solver], goal=self.goal)
         return plain.with_parts(settings, *others)
+
+    def best_known(self, instance: int) -> float | None:
+        own = [t.objective for t in self.results + self.checks if t.trial.instance == instance]
+        objectives = [*own, self.solutions.objectives.get(instance)]
+        return min((value for value in objectives if value is not None), default=None)
+
+    def record(self, result: TrialResult) -> None:
+        """Under a time limit, a better solution changes the cost of each solve of its instance."""
+        instance = result.trial.instance
+        results = self.checks if instance in self.aside else self.results
+        results.append(result)
+        if self.goal.time_limit is None:
+            return
+        best = self.best_known(instance)
+        for index, own in enumerate(results):
+            if own.trial.instance == instance:
+                seconds = self.limit if own.finished else own.trial.cap
+                results[index] = own._replace(
+                    seconds=primal_integral(own.incumbents, best, seconds)
+                )
 
     def family(self) -> Summary:
         return Summary.of(list(self.traits.values())) if self.traits else Summary()

@@ -63,7 +63,7 @@ class Surrogate:
         cases = [self._case(t.trial.instance, t.trial.candidate.solver) for t in results]
         design = self._terms[self._group] + self._flags(cases)
         capped = np.array([not result.finished for result in results])
-        self._regress(design, log_times(results, self.shift, fit.goal.gap), capped)
+        self._regress(design, log_times(results, self.shift, fit.goal), capped)
         self.levels = self._terms @ self._weights + self._own
 
     def level(self, candidate: Candidate) -> float:

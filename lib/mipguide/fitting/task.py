@@ -16,6 +16,8 @@ class FitTask(Validated):
     """What to fit on, and with what means."""
 
     instances: list[Path]
+    solutions: dict[int, Path] = {}  # noqa: RUF012
+    """The user's files, not yet checked, by the instances' numbers."""
     ledger: Path
     solver: str
     """A solver's name, or `auto`."""
@@ -33,10 +35,11 @@ class FitTask(Validated):
             cores=max(self.cores // self.goal.threads, 1),
             seed=self.seed,
             instances=len(self.instances),
+            uses_solutions=bool(self.solutions) or self.goal.time_limit is not None,
         )
 
     def timer(self) -> Timer:
-        return Timer(self.instances, self.ledger, self.goal)
+        return Timer(self.instances, self.ledger, self.goal, self.solutions)
 
     def run(self, started: float) -> Fit:
         """From the checkpoint, if there is one. All time since `started` counts as spent."""

@@ -1,20 +1,24 @@
 """A worker's timed solves of a fit's instances."""
 
+import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
+from mipguide.errors import InputError
 from mipguide.fitting.trial import Trial, TrialResult
 from mipguide.goal import Goal
 from mipguide.guidance import Guidance
 from mipguide.learning.case import Case, timed
+from mipguide.learning.starts.past import Solved
 from mipguide.measuring.ledger import Ledger
 from mipguide.policy import Policy
 from mipguide.policy.family import traits
 from mipguide.policy.parts import LEARNED, PARTS
-from mipguide.runtime.isolation import cpu_seconds
+from mipguide.problem import Floats
+from mipguide.runtime.isolation import CrashError, cpu_seconds, isolated
 from mipguide.solvers.files import read_problem
 
 FIRST_SEED = 2_000_000
@@ -28,8 +32,10 @@ LONG_ENOUGH = 0.2
 class Timer:
     """Each worker has a copy, with the problems that it has read."""
 
-    def __init__(self, instances: Sequence[Path], ledger: Path, goal: Goal) -> None:
-        self.folder, self.goal = ledger, goal
+    def __init__(
+        self, instances: Sequence[Path], ledger: Path, goal: Goal, solutions: Mapping[int, Path]
+    ) -> None:
+        self.folder, self.goal, self.solutions = ledger, goal, solutions
         self.problem = lru_cache(CACHED)(lambda instance: read_problem(instances[instance]))
         self._learned: dict[tuple, tuple[Guidance, float]] = {}
 
@@ -39,14 +45,35 @@ class Timer:
     def traits(self, instance: int) -> dict[str, float]:
         return traits(self.problem(instance))
 
+    def past_solution(self, instance: int) -> Solved | None:
+        """The user's, if it is right."""
+        try:
+            path = self.solutions.get(instance)
+            return isolated(partial(Solved.read, self.problem(instance), path)) if path else None
+        except (InputError, CrashError) as error:
+            print(f"not used: {error}", file=sys.stderr, flush=True)
+            return None
+
     def time(
         self, trial: Trial, policy: Policy, cpu_share: float = 1, profile: bool = False
     ) -> TrialResult:
         """`policy` is the trial's candidate. `cpu_share` is what solves have lately had."""
+        return self._run(trial, policy, cpu_share, profile)[0]
+
+    def time_and_keep(
+        self, trial: Trial, policy: Policy, cpu_share: float
+    ) -> tuple[TrialResult, Solved | None]:
+        """With the solution, unless the ledger had the run."""
+        result, x = self._run(trial, policy, cpu_share, profile=True)
+        return result, None if x is None else Solved.of(self.problem(trial.instance), x)
+
+    def _run(
+        self, trial: Trial, policy: Policy, cpu_share: float, profile: bool
+    ) -> tuple[TrialResult, Floats | None]:
         problem = self.problem(trial.instance)
         guidance, overhead = self._guidance(trial, policy)
         if overhead >= trial.cap:
-            return TrialResult(trial, trial.cap, False)
+            return TrialResult(trial, trial.cap, False), None
         # The solver's limit is in wall time, which runs ahead of CPU time.
         limit = 1.03 * (trial.cap - overhead) / cpu_share + 0.01
         wall, cpu = time.monotonic(), cpu_seconds()
@@ -55,7 +82,7 @@ class Timer:
         wall, cpu = time.monotonic() - wall, cpu_seconds() - cpu
         cost = self.goal.cost(replace(run, overhead_seconds=run.overhead_seconds + overhead))
         bound = problem.sign * 1e30 if run.status == "infeasible" else run.bound
-        return TrialResult(
+        result = TrialResult(
             trial,
             seconds=trial.cap if run.status == "error" else min(cost, trial.cap),
             finished=run.status not in ("time_limit", "error") and cost <= trial.cap,
@@ -68,18 +95,26 @@ class Timer:
             fault=run.fault,
             cpu_share=min(cpu / wall, 1) if wall > LONG_ENOUGH and not run.fault else None,
         )
+        if (seconds := self.goal.time_limit) is not None:  # the fit works out the cost
+            found = ((overhead + when, problem.sign * value) for when, value in run.incumbents)
+            result = result._replace(
+                finished=not run.fault and (trial.cap >= seconds or run.status != "time_limit"),
+                incumbents=tuple(pair for pair in found if pair[0] <= trial.cap),
+            )
+        return result, run.solution
 
     def _guidance(self, trial: Trial, policy: Policy) -> tuple[Guidance, float]:
         """Learned parts are worked out once, and serve with any settings."""
         case = Case(self.problem(trial.instance), solver=policy.solver)
-        plain = policy.without(LEARNED).guidance(case)
+        plain, before = timed(policy.without(LEARNED).guidance, case)
+        before *= bool(plain.start)  # settings take next to nothing, and would only add noise
         learned = tuple(change for change in trial.candidate.changes if change[0] in LEARNED)
         if not learned:
-            return plain, 0.0
+            return plain, before
         if (key := (trial.instance, learned)) not in self._learned:
             policy.preload()
             guidance, overhead = timed(policy.without(PARTS.keys() - LEARNED).guidance, case)
             ledger = self.ledger(trial.instance, policy.solver)
             self._learned[key] = guidance, ledger.overhead(repr(learned), guidance, 0, overhead)
         guidance, overhead = self._learned[key]
-        return plain | guidance, overhead
+        return plain | guidance, before + overhead

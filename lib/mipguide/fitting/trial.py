@@ -39,7 +39,7 @@ class Trial(NamedTuple):
     instance: int
     seed: int
     cap: float
-    """The cost at which it stops."""
+    """The seconds at which it stops."""
 
 
 class TrialResult(NamedTuple):
@@ -60,3 +60,5 @@ class TrialResult(NamedTuple):
     fault: str = ""
     cpu_share: float | None = None
     """CPU time over wall time, if it ran for long enough to tell. A busy machine lowers it."""
+    incumbents: tuple[tuple[float, float], ...] = ()
+    """Under a time limit: those within it, overhead included, as if the problem were minimised."""

@@ -10,9 +10,10 @@ from mipguide.fitting import gate, schedule
 from mipguide.fitting.budget import MOST, spoken
 from mipguide.fitting.state import Fit
 from mipguide.fitting.trial import Candidate, TrialResult
+from mipguide.goal import primal_gap
 from mipguide.measuring.speedups import FEWEST_FOR_INTERVAL, speedup
 from mipguide.policy import Policy
-from mipguide.policy.gain import Gain, Ratio
+from mipguide.policy.gain import Finish, Gain, Ratio
 from mipguide.policy.parts import LEARNED
 from mipguide.solvers.space import DEFAULT
 
@@ -20,6 +21,8 @@ SHIFT = 0.25
 """Of the default's mean time, added to all times. Users pay in seconds, so a day that takes next to
 none must not outvote one that takes long."""
 SIGNIFICANCE = 0.05
+SAME_GAP = 1e-4
+"""Primal gaps that differ by less count as the same. Solvers stop at this gap by default."""
 UNFINISHED = 2
 """A variant that stops where the default finishes counts this many times its cap."""
 
@@ -75,7 +78,8 @@ def decide(fit: Fit) -> Policy:
         return _default(fit, baseline, [*rivals, cause if fit.finalist else "nothing else ran"])
     best = _best(fit, baseline, eligible)
     whole = Comparison(fit, baseline, best)
-    if doubt := _doubt(fit, whole, len(eligible)):
+    finish = None if fit.goal.time_limit is None else _finish(fit, baseline, best)
+    if doubt := _doubt(fit, whole, len(eligible)) or _ends_worse(fit, finish):
         summary = f"the best candidate, {best}, gave {whole.ratio} and {doubt}"
         return _default(fit, baseline, [*rivals, summary])
     plain = best.changed(dict.fromkeys(LEARNED, DEFAULT))
@@ -94,6 +98,7 @@ def decide(fit: Fit) -> Policy:
         longest_seconds=whole.longest,
         fit_seconds=fit.spent * fit.cores * fit.goal.threads,
         parts=parts,
+        finish=finish,
         baseline=baseline.solver,
         others={c.solver: Comparison(fit, c, best).ratio for c in fit.defaults if c != baseline},
     )
@@ -137,6 +142,36 @@ def _doubt(fit: Fit, whole: Comparison, choices: int) -> str:
     if factor <= 20:
         return f"is not surely faster; {budget} would decide"
     return "is too close to the default to tell apart"
+
+
+def _finish(fit: Fit, baseline: Candidate, best: Candidate) -> Finish:
+    gaps, matched = [], []
+    for own in gate.measured(fit):
+        if baseline in own:
+            known = fit.best_known(own[best].trial.instance)
+            theirs, ours = (own[candidate].incumbents for candidate in (baseline, best))
+            gaps.append([primal_gap(run[-1][1] if run else None, known) for run in (theirs, ours)])
+            enough = gaps[-1][0] + SAME_GAP
+            times = (when for when, value in ours if primal_gap(value, known) <= enough)
+            matched.append(next(times, math.inf))
+    default_gap, gap = np.mean(gaps, axis=0)
+    typical = float(np.median(matched))
+    return Finish(
+        time_limit=fit.limit,
+        default_gap=default_gap,
+        gap=gap,
+        matched_seconds=typical if math.isfinite(typical) else None,
+    )
+
+
+def _ends_worse(fit: Fit, finish: Finish | None) -> str:
+    """A quick, poor solution must not win. Within the user's own gap, none is poor."""
+    if not finish or finish.gap <= max(finish.default_gap + SAME_GAP, fit.goal.gap):
+        return ""
+    return (
+        f"ends with worse solutions: {100 * finish.gap:.3g}% from the best known, "
+        f"against {100 * finish.default_gap:.3g}%"
+    )
 
 
 def _charged(fit: Fit, results: dict[Candidate, TrialResult], candidate: Candidate) -> float:

@@ -7,7 +7,7 @@ reshuffles the others. Files that hold the same model count once, so none is on 
 import hashlib
 import json
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -18,7 +18,7 @@ import numpy as np
 from mipguide.errors import InputError
 from mipguide.runtime.progress import tracked
 from mipguide.runtime.writing import write_text
-from mipguide.solvers.files import FILE_TYPES, file_format, read_problem, text_chunks
+from mipguide.solvers.files import EXTENSION, FILE_TYPES, file_format, read_problem, text_chunks
 
 MAX_FILES = 100_000
 
@@ -56,7 +56,7 @@ def list_files(
         return found[key]
 
     listed = [
-        File(path, path.relative_to(folder).as_posix(), remembered(_stamp(path), _digest, path))
+        File(path, path.relative_to(folder).as_posix(), remembered(stamp(path), _digest, path))
         for path in paths
     ]
     files: dict[str, File] = {}
@@ -67,6 +67,16 @@ def list_files(
     if index and found != known:
         write_text(index, json.dumps(found))
     return [file._replace(identity=identity) for identity, file in files.items()]
+
+
+def solution_files(instances: Sequence[Path]) -> dict[int, Path]:
+    """By the instances' numbers, the NAME.sol beside each one that has it."""
+    found = {}
+    for number, path in enumerate(instances):
+        names = (f"{stem}.sol" for stem in (EXTENSION.sub("", path.name), path.name))
+        if beside := next(filter(Path.is_file, map(path.with_name, names)), None):
+            found[number] = beside
+    return found
 
 
 def split_of(file: File, shares: Mapping[str, float], seed: int) -> str:
@@ -90,7 +100,8 @@ def _walk(folder: Path, skip: Path | None) -> Iterator[Path]:
         yield from filter(file_format, paths)
 
 
-def _stamp(path: Path) -> str:
+def stamp(path: Path) -> str:
+    """Changes whenever the file does."""
     try:
         status = path.stat()
     except OSError as error:

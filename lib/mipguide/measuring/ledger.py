@@ -62,6 +62,7 @@ class Ledger:
         within = min(seconds, guidance.fallback_seconds or seconds)
         answers = finished.exists() and self._read(finished)["seconds"] < within
         path = finished if answers else limited
+        solution = None  # which is not written down
         if not path.exists():
             run = self._failed.get(limited) or solve_apart(
                 self.problem,
@@ -77,7 +78,8 @@ class Ledger:
                 return self._failed.setdefault(limited, run)
             path = finished if run.status != "time_limit" and run.seconds < within else limited
             self._keep(path, vars(dataclasses.replace(run, solution=None)))
-        run = Run(**self._read(path))
+            solution = run.solution
+        run = Run(**self._read(path) | {"solution": solution})
         self._check(run)
         return run
 

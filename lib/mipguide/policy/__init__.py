@@ -23,9 +23,9 @@ from mipguide.runtime import extra
 from mipguide.runtime.isolation import cpu_seconds
 from mipguide.runtime.validated import Validated
 from mipguide.solvers import registry
-from mipguide.solvers.diving import dive_apart
 from mipguide.solvers.live import LiveModel
 from mipguide.solvers.numerics import safe_settings
+from mipguide.solvers.starting import start_apart
 
 SHARE_OF_LIMIT = 0.2
 """The most of a time limit that may go on working out the learned parts."""
@@ -129,9 +129,14 @@ class Policy(Validated):
         reasons = [f"{name} skipped: they need {extra.INSTALL}" for name in lacking] + case.skipped
         return guidance, "; ".join(reasons) or ("" if guidance else NOTHING_APPLIES)
 
-    def start(self, problem: Problem, time_limit: float | None = None) -> Floats | None:
-        """The dive's solution, for a solver that the user runs."""
-        return dive_apart(problem, self.goal, self._worth(time_limit))
+    def start(
+        self, problem: Problem, guidance: Guidance, time_limit: float | None = None
+    ) -> Floats | None:
+        """The solution of the guidance's dives, for a solver that the user runs."""
+        seconds = self._worth(time_limit) if self.goal.time_limit is None else self.goal.time_limit
+        if time_limit is not None:
+            seconds = min(seconds, time_limit)
+        return start_apart(problem, guidance, self.goal.gap, seconds)
 
     def _worth(self, time_limit: float | None) -> float:
         """The wall seconds that guidance may take."""
@@ -154,10 +159,11 @@ class Policy(Validated):
             for name, part in self.parts.items()
         )
         guidance = reduce(or_, each, Guidance())
+        seeks_proof = self.goal.time_limit is None
         return replace(
             guidance,
             settings=safe_settings(guidance.settings, case.problem, self.solver),
-            fallback_seconds=self.gain.fallback_seconds if self.gain else None,
+            fallback_seconds=self.gain.fallback_seconds if self.gain and seeks_proof else None,
         )
 
     def apply(self, model: Any, cuts: bool = False) -> Applied:
@@ -183,7 +189,7 @@ class Policy(Validated):
             return False, f"the policy only adds cuts, and {no_cuts}"
         guidance, reason = policy.guide_in_time(live.problem, live.time_limit())
         live.take(guidance)
-        if guidance.dive and (x := self.start(live.problem, live.time_limit())) is not None:
+        if (x := self.start(live.problem, guidance, live.time_limit())) is not None:
             live.start_from(x)
         skipped = f"cuts skipped: {no_cuts}" if cuts and policy.parts != self.parts else ""
         return bool(guidance), "; ".join(filter(None, [reason, skipped]))
@@ -192,4 +198,7 @@ class Policy(Validated):
         title = registry.entry(self.solver).title
         if not (gain := self.gain):
             return [f"Use default {title}: {self.reason}."] if self.reason else []
-        return [*gain.verdict(self.solver), f"The policy runs {title} to {self.goal}."]
+        disclosures = filter(None, (part.disclosure() for part in self.parts.values()))
+        aim = "to" if self.goal.time_limit is None else "for"
+        runs = f"The policy runs {title} {aim} {self.goal}."
+        return [*gain.verdict(self.solver), runs, *disclosures]

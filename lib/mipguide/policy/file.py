@@ -10,8 +10,8 @@ from mipguide.errors import InputError
 from mipguide.runtime.writing import write_bytes
 
 FORMAT_KEY, FORMAT_VERSION = "mipguide_policy", 2
-MAX_BYTES = 32 * 2**20
-"""After decompression. A policy with both networks holds under 1 MiB."""
+MAX_BYTES = 256 * 2**20
+"""After decompression. Networks take under 1 MiB; the rest is for the names in past solutions."""
 MAX_TEXT = 2000
 DAMAGED = "is damaged, or is not a mipguide policy"
 

@@ -2,7 +2,7 @@
 
 from typing import Self
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from mipguide.policy.parts import LEARNED
 from mipguide.runtime.validated import Validated
@@ -27,13 +27,33 @@ class Ratio(Validated):
         return f"{'at least ' * self.at_least}{self.speedup:.2f}× {interval}"
 
 
+class Finish(Validated):
+    """How solves end under a time limit."""
+
+    time_limit: float = Field(gt=0)
+    default_gap: float
+    gap: float
+    """Mean primal gaps at the limit."""
+    matched_seconds: float | None
+    """When the policy has what the default ends with, as a median. None if it mostly never does."""
+
+    def __str__(self) -> str:
+        text = (
+            f"At {self.time_limit:g} s its solution is {100 * self.gap:.3g}% from the best known "
+            f"on average, and the default's {100 * self.default_gap:.3g}%."
+        )
+        if self.matched_seconds is None:
+            return text
+        return f"{text} It typically matches the default's last after {self.matched_seconds:.2g} s."
+
+
 class Gain(Ratio):
     """Over the better default solver, on instances that the search never saw."""
 
     instances: int
     default_seconds: float
     seconds: float
-    """Means, in CPU seconds a solve, overhead included."""
+    """Means, in CPU seconds a solve, overhead included. Under a time limit, primal integrals."""
     fit_seconds: float
     """Of all cores together."""
     parts: dict[str, Ratio]
@@ -44,6 +64,8 @@ class Gain(Ratio):
     """The solver whose default that is, if the fit chose among several."""
     others: dict[str, Ratio] = {}  # noqa: RUF012
     """The gain over each other solver's default."""
+    finish: Finish | None = None
+    """If the goal has a time limit."""
 
     @model_validator(mode="after")
     def _names_solvers(self) -> Self:
@@ -65,17 +87,21 @@ class Gain(Ratio):
     def verdict(self, solver: str) -> list[str]:
         titles = {name: entry.title for name, entry in registry.entries().items()}
         parts = self.parts if self.parts.keys() != {"settings"} else {}
+        better = "A lower primal integral" if self.finish else "Faster"
+        saving = (
+            f"A solve takes {self.seconds:.2f} s instead of {self.default_seconds:.2f} s on "
+            f"average, so the fit has paid for itself after {self.payback:,} solves."
+        )
         return [
-            f"Faster than default {titles[self.baseline or solver]}: {self}, on {self.instances} "
+            f"{better} than default {titles[self.baseline or solver]}: {self}, on {self.instances} "
             "instances kept aside.",
             *(
-                f"Faster than default {titles[name]}: {ratio}."
+                f"{better} than default {titles[name]}: {ratio}."
                 for name, ratio in self.others.items()
             ),
             *(
                 f"  {name} {'add' if name in LEARNED else 'alone give'} {ratio}"
                 for name, ratio in parts.items()
             ),
-            f"A solve takes {self.seconds:.2f} s instead of {self.default_seconds:.2f} s on "
-            f"average, so the fit has paid for itself after {self.payback:,} solves.",
+            str(self.finish or saving),
         ]

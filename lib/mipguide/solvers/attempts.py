@@ -12,9 +12,8 @@ from mipguide.goal import Goal
 from mipguide.guidance import Cuts, Guidance
 from mipguide.problem import Floats, Problem
 from mipguide.runtime.isolation import OutOfTimeError, alarm
-from mipguide.solvers import registry
+from mipguide.solvers import checking, registry
 from mipguide.solvers.base import Branching, Incumbents, Limits, Profile, Run, Status
-from mipguide.solvers.checking import objective_noise
 from mipguide.solvers.numerics import is_extreme, with_rows_near_one, with_small_terms_kept
 
 LP_SOLVER = "highs"
@@ -132,6 +131,17 @@ class Attempts:
         self.note(problem, None)
         return answer
 
+    def repaired(self, problem: Problem, x: Floats) -> Floats | None:
+        """The best solution with the same integers."""
+        if problem.integer.all():
+            return None
+        if (values := self.linear(checking.continuous_part(problem, x)).solution) is None:
+            return None
+        x = x.copy()
+        x[~problem.integer] = values
+        x = checking.rounded(problem, x)
+        return None if checking.breach(problem, x) else x
+
     def run(self, problem: Problem, answer: Answer, fell_back: bool) -> Run:
         objective = None if answer.solution is None else problem.objective(answer.solution)
         return Run(
@@ -147,7 +157,7 @@ class Attempts:
 
     def _leading_to(self, problem: Problem, objective: float) -> Incumbents:
         """The improving incumbents, without those that were too good to be true."""
-        noise = objective_noise(problem, objective)
+        noise = checking.objective_noise(problem, objective)
         improving: Incumbents = []
         for when, value in self.incumbents:
             if abs(value - objective) <= noise:
@@ -156,6 +166,19 @@ class Attempts:
             if problem.sign * objective < problem.sign * value < last:
                 improving.append((when, value))
         return [*improving, (self.seconds, objective)]
+
+
+def best_of(problem: Problem, earlier: Answer, later: Answer) -> Answer:
+    """If the later attempt was cut short, the better solution and the better bound."""
+    if later.status != "time_limit":
+        return later
+    solutions = [own.solution for own in (later, earlier) if own.solution is not None]
+    bounds = [own.bound for own in (later, earlier) if own.bound is not None]
+    return Answer(
+        "time_limit",
+        min(solutions, key=lambda x: problem.sign * problem.objective(x), default=None),
+        max(bounds, key=lambda bound: problem.sign * bound, default=None),
+    )
 
 
 def with_cuts(problem: Problem, cuts: Cuts) -> Problem:

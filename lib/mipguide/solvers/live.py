@@ -1,5 +1,6 @@
 """What a solver's `live` module provides, beside `MODEL`, the class of the models that it takes."""
 
+from collections.abc import Sequence
 from typing import Protocol
 
 import numpy as np
@@ -39,6 +40,6 @@ def reaching_zero(lower: Floats, upper: Floats, semi: Bools) -> tuple[Floats, Fl
     return np.where(semi, np.minimum(lower, 0), lower), np.where(semi, np.maximum(upper, 0), upper)
 
 
-def numbered(columns: int) -> tuple[str, ...]:
-    """Names for a model's variables. Its own need not be unique."""
-    return tuple(map(str, range(columns)))
+def unique_names(own: Sequence[str], columns: int) -> tuple[str, ...]:
+    """A model's own names if they tell its variables apart, or else those of HiGHS's files."""
+    return tuple(own) if len(set(own)) == columns else tuple(map("c{}".format, range(columns)))

@@ -16,6 +16,8 @@ class ParameterFile:
     """Between a name and its value."""
     of_goal: Callable[[Goal], dict[str, Value]]
     """The parameters for a goal's gap and threads."""
+    time_limit: str
+    """The name of that parameter."""
     priorities_note: str = ""
     """How to pass on priorities, if the solver cannot read them from a file."""
 

@@ -11,18 +11,16 @@ import numpy as np
 from mipguide.errors import InputError, SolverError
 from mipguide.goal import Goal
 from mipguide.guidance import Guidance
-from mipguide.problem import Floats, Problem
+from mipguide.problem import Problem
 from mipguide.runtime.isolation import CrashError, isolated
 from mipguide.solvers import checking, registry
-from mipguide.solvers.attempts import Answer, Attempts
+from mipguide.solvers.attempts import Answer, Attempts, best_of
 from mipguide.solvers.base import Limits, Run
-from mipguide.solvers.diving import dive
 from mipguide.solvers.numerics import safe_settings
+from mipguide.solvers.starting import before_the_solver
 
 GRACE = 30
 """Seconds past its limit, and a fifth of it, after which a solver counts as hung."""
-DIVE_SHARE = 0.5
-"""The most of a time limit that a dive may take."""
 
 
 def solve(
@@ -48,7 +46,7 @@ def solve(
     settings = safe_settings(guidance.settings, problem, solver)
     guidance = dataclasses.replace(guidance, settings=settings)
     attempts = Attempts(solver, goal, limits, seed, statistics, profile)
-    answer, fell_back = _dived(attempts, problem, guidance), False
+    answer, fell_back = before_the_solver(attempts, problem, guidance), False
     if answer.status != "optimal":
         answer, fell_back = _with_fallback(attempts, problem, guidance, answer)
     answer = _checked(attempts, problem, answer)
@@ -105,16 +103,6 @@ def check_abilities(
             raise SolverError(f"{entry.title} cannot {action}; use {others}")
 
 
-def _dived(attempts: Attempts, problem: Problem, guidance: Guidance) -> Answer:
-    """What is known before the solver starts."""
-    if not guidance.dive:
-        return Answer("time_limit")
-    attempts.begin()
-    answer = dive(problem, attempts.goal, DIVE_SHARE * attempts.left, attempts.seed)
-    attempts.note(problem, answer.solution)
-    return answer
-
-
 def _with_fallback(
     attempts: Attempts, problem: Problem, guidance: Guidance, known: Answer
 ) -> tuple[Answer, bool]:
@@ -123,23 +111,10 @@ def _with_fallback(
     if not guidance or (limit is not None and limit < 2 * seconds):
         seconds = math.inf  # the defaults would have less time than the guidance has had
     guidance = dataclasses.replace(guidance, fallback_seconds=seconds)
-    known = _best_of(problem, known, attempts.attempt(problem, guidance, known.solution))
+    known = best_of(problem, known, attempts.attempt(problem, guidance, known.solution))
     if known.status != "time_limit" or attempts.seconds < seconds or not attempts.left:
         return known, False
-    return _best_of(problem, known, attempts.attempt(problem, start=known.solution)), True
-
-
-def _best_of(problem: Problem, earlier: Answer, later: Answer) -> Answer:
-    """If the later attempt was cut short, the better solution and the better bound."""
-    if later.status != "time_limit":
-        return later
-    solutions = [own.solution for own in (later, earlier) if own.solution is not None]
-    bounds = [own.bound for own in (later, earlier) if own.bound is not None]
-    return Answer(
-        "time_limit",
-        min(solutions, key=lambda x: problem.sign * problem.objective(x), default=None),
-        max(bounds, key=lambda bound: problem.sign * bound, default=None),
-    )
+    return best_of(problem, known, attempts.attempt(problem, start=known.solution)), True
 
 
 def _checked(attempts: Attempts, problem: Problem, answer: Answer) -> Answer:
@@ -151,7 +126,7 @@ def _checked(attempts: Attempts, problem: Problem, answer: Answer) -> Answer:
         return Answer("error", fault="the solver gave no solution") if lost else answer
     x = checking.rounded(problem, answer.solution)
     broken = checking.breach(problem, x)
-    solution = _repaired(attempts, problem, x) if broken else x
+    solution = attempts.repaired(problem, x) if broken else x
     if answer.status == "time_limit":
         return Answer("time_limit", solution, answer.bound)
     if solution is not None:
@@ -161,18 +136,6 @@ def _checked(attempts: Attempts, problem: Problem, answer: Answer) -> Answer:
             return Answer("optimal", solution, bound)
     fault = f"breaks {broken}" if broken else "is further from its bound than the gap allows"
     return Answer("error", solution, fault=f"with its integers rounded, the solution {fault}")
-
-
-def _repaired(attempts: Attempts, problem: Problem, x: Floats) -> Floats | None:
-    """The best solution with the same integers."""
-    if problem.integer.all():
-        return None
-    if (values := attempts.linear(checking.continuous_part(problem, x)).solution) is None:
-        return None
-    x = x.copy()
-    x[~problem.integer] = values
-    x = checking.rounded(problem, x)
-    return None if checking.breach(problem, x) else x
 
 
 def _without_optimum(attempts: Attempts, problem: Problem, answer: Answer) -> Answer:
@@ -193,7 +156,7 @@ def _without_optimum(attempts: Attempts, problem: Problem, answer: Answer) -> An
 def _strictly(attempts: Attempts, problem: Problem, failed: Answer) -> Answer:
     """Solve again, with no guidance and the tightest tolerances."""
     answer = attempts.attempt(problem, start=failed.solution, strict=True)
-    answer = _best_of(problem, failed, _checked(attempts, problem, answer))
+    answer = best_of(problem, failed, _checked(attempts, problem, answer))
     if answer.status == "error" or (answer.solution is None and failed.solution is not None):
         return Answer("error", fault=failed.fault)
     if answer.status == "optimal" and answer.bound is not None and failed.solution is not None:

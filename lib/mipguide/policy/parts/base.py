@@ -16,6 +16,7 @@ from mipguide.solvers.registry import Ability, SolverEntry
 from mipguide.solvers.space import ChosenOptions, Space
 
 if TYPE_CHECKING:
+    from mipguide.learning.starts.past import PastSolutions
     from mipguide.measuring.ledger import Ledger
 
 MAX_NETWORK_BYTES = 8 * 2**20
@@ -39,6 +40,8 @@ class Part(Validated):
     """Among the parts. The gate tries to do without the last one first."""
     is_learned: ClassVar[bool] = True
     """Whether it has to be worked out for each instance, and to prove its own gain in the gate."""
+    uses_solutions: ClassVar[bool] = False
+    """Whether a fit tries it only with past solutions, or under a time limit."""
     ability: ClassVar[Ability] = "settings"
     """What a solver needs, for a fit to try this part on it."""
     libraries: ClassVar[tuple[str, ...]] = ()
@@ -75,6 +78,14 @@ class Part(Validated):
     ) -> dict[str, Self]:
         """The options that can be learned in about this time. Import torch only in here."""
         return {}
+
+    def given(self, past: "PastSolutions") -> Self:
+        """With what it needs of these."""
+        return self
+
+    def disclosure(self) -> str:
+        """What it holds of the user's data, if anything."""
+        return ""
 
     def preload(self) -> None:
         """Load libraries and networks, which is no part of a solve's time."""

@@ -9,4 +9,4 @@ def of_goal(goal: Goal) -> dict[str, Value]:
     return {"MIPGap": goal.gap, "Threads": goal.threads}
 
 
-FILE = ParameterFile("prm", " ", of_goal)
+FILE = ParameterFile("prm", " ", of_goal, "TimeLimit")

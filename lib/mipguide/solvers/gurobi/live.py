@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from mipguide.guidance import Value
 from mipguide.problem import Floats, Problem
 from mipguide.solvers.gurobi.solver import Gurobi, explained
-from mipguide.solvers.live import numbered, reaching_zero, with_infinities
+from mipguide.solvers.live import reaching_zero, unique_names, with_infinities
 
 MODEL = gurobipy.Model
 USER_CUT = -1
@@ -40,7 +40,7 @@ class Live(Gurobi):
             lower=np.where(binary, np.maximum(lower, 0), lower),
             upper=np.where(binary, np.minimum(upper, 1), upper),
             integer=np.isin(kinds, [GRB.BINARY, GRB.INTEGER, GRB.SEMIINT]),
-            names=numbered(len(kinds)),
+            names=unique_names(model.getAttr("VarName", variables), len(kinds)),
             maximise=model.ModelSense == GRB.MAXIMIZE,
         )
 
@@ -53,8 +53,11 @@ class Live(Gurobi):
         return "the model's scenarios may loosen the rows that they rest on" if scenarios else ""
 
     def start_from(self, x: Floats) -> None:
-        if not self.model.NumStart:
-            super().start_from(x)
+        model, current = self.model, self.model.Params.StartNumber
+        model.NumStart, model.Params.StartNumber = model.NumStart + 1, model.NumStart
+        super().start_from(x)
+        model.update()
+        model.Params.StartNumber = current
 
     def configure(self, name: str, value: Value) -> None:
         if not (known := self.model.getParamInfo(name)):

@@ -10,4 +10,4 @@ def of_goal(goal: Goal) -> dict[str, Value]:
     return options | {"threads": goal.threads} | ({"parallel": "on"} if goal.threads > 1 else {})
 
 
-FILE = ParameterFile("opt", " = ", of_goal)
+FILE = ParameterFile("opt", " = ", of_goal, "time_limit")

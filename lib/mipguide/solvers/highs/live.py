@@ -1,6 +1,8 @@
 """A user's own highspy model, which takes guidance wherever they have not chosen otherwise."""
 
+import weakref
 from functools import cache
+from typing import Any
 
 import highspy
 import numpy as np
@@ -10,7 +12,7 @@ from scipy.sparse import csc_array, csr_array
 from mipguide.guidance import Cuts, Value
 from mipguide.problem import Bools, Floats, Problem
 from mipguide.solvers.highs.solver import Highs
-from mipguide.solvers.live import numbered, reaching_zero, with_infinities
+from mipguide.solvers.live import reaching_zero, unique_names, with_infinities
 
 MODEL = highspy.Highs
 
@@ -40,7 +42,7 @@ class Live(Highs):
             lower=lower,
             upper=upper,
             integer=among(HighsVarType.kInteger, HighsVarType.kSemiInteger),
-            names=numbered(lp.num_col_),
+            names=unique_names(lp.col_names_, lp.num_col_),
             maximise=lp.sense_ == highspy.ObjSense.kMaximize,
         )
 
@@ -57,8 +59,17 @@ class Live(Highs):
             super().configure(name, value)
 
     def start_from(self, x: Floats) -> None:
+        """HiGHS holds one start, so beside the user's, ours goes in during the solve."""
         if not self.model.getSolution().value_valid:
             super().start_from(x)
+            return
+        waiting, model = [x], weakref.proxy(self.model)
+
+        def offer(event: Any) -> None:
+            if waiting and len(waiting.pop()) == model.getNumCol():
+                event.data_in.setSolution(x)
+
+        self.model.cbMipUserSolution.subscribe(offer)
 
     def add_cuts(self, cuts: Cuts) -> None:
         start, matrix = self.model.getSolution(), cuts.matrix

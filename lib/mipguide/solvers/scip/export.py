@@ -7,5 +7,6 @@ FILE = ParameterFile(
     " = ",
     # SCIP divides by the smaller of objective and bound, so it never stops short of the goal.
     lambda goal: {"limits/gap": goal.gap},
+    "limits/time",
     "SCIP has no file format for priorities: pass each line to SCIPchgVarBranchPriority",
 )

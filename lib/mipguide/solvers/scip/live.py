@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 from mipguide.errors import SolverError
 from mipguide.guidance import Value
 from mipguide.problem import Floats, Problem
-from mipguide.solvers.live import numbered, with_infinities
+from mipguide.solvers.live import unique_names, with_infinities
 from mipguide.solvers.scip.loading import LIBRARY
 from mipguide.solvers.scip.solver import Scip
 
@@ -51,7 +51,7 @@ class Live(Scip):
             lower=floats([variable.getLbOriginal() for variable in self.variables]),
             upper=floats([variable.getUbOriginal() for variable in self.variables]),
             integer=np.array([v.vtype() in ("BINARY", "INTEGER") for v in self.variables], bool),
-            names=numbered(len(self.variables)),
+            names=unique_names([v.name for v in self.variables], len(self.variables)),
             maximise=model.getObjectiveSense() == "maximize",
         )
 

@@ -1,0 +1,1 @@
+"""Start solutions, predicted from those of past instances."""
