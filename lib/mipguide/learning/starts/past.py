@@ -47,10 +47,12 @@ class Solved(NamedTuple):
         if (fractions := problem.fractionality(given)).max(initial=0) > STALE:
             raise InputError(f"{path}: {problem.names[fractions.argmax()]!r} is not whole")
         x = checking.rounded(problem, given)
-        if (broken := checking.breach(problem, x)) and (x := completed(problem, x)) is None:
-            raise InputError(f"{path}: breaks {broken}")
+        if broken := checking.breach(problem, x):  # it may have few digits, or only its integers
+            if (whole := completed(problem, x)) is None:
+                raise InputError(f"{path}: breaks {broken}")
+            x = whole
         objective = problem.objective(x)
-        slack = STALE * max(np.abs(problem.cost) @ np.abs(x), 1)
+        slack = STALE * max(float(np.abs(problem.cost) @ np.abs(x)), 1)
         # CBC may state it as a minimum, and without the constant.
         meant = abs(objective), abs(objective - problem.offset)
         if stated is not None and all(abs(own - abs(stated)) > slack for own in meant):
