@@ -47,7 +47,7 @@ class Family:
     def past_solution(self, instance):
         return None
 
-    def time(self, trial, policy, cpu_share=1, profile=False):
+    def time(self, trial, policy, cpu_share=1):
         needed = self.needed(trial)
         had = min(needed, trial.cap * self.cpu_share / cpu_share)
         self.elapsed += had / self.cpu_share + 0.01
@@ -62,6 +62,9 @@ class Family:
             profile=self.profile.get(trial.candidate.solver, {}),
             cpu_share=self.cpu_share,
         )
+
+    def time_and_keep(self, trial, policy, cpu_share):
+        return self.time(trial, policy, cpu_share), None
 
 
 class Cores:

@@ -18,7 +18,7 @@ from mipguide.fitting.state import Fit
 from mipguide.fitting.trial import Candidate, Trial, TrialResult
 from mipguide.fitting.workers import Job
 from mipguide.learning.starts.past import Solved
-from mipguide.policy.parts import LEARNED
+from mipguide.policy.parts import LEARNED, PARTS
 from mipguide.solvers import registry
 
 
@@ -82,6 +82,7 @@ class CandidateSearch:
         self._advance()
         if fit.step == "gate" or fit.refusal:
             return None
+        self._try_own_solutions()
         candidate = self._candidate()
         instance = self._instance(candidate)
         cap = min(self._cap(candidate, instance), fit.limit)
@@ -91,9 +92,7 @@ class CandidateSearch:
         self._started += 1
         self._count(trial)
         policy = fit.policy(candidate, instance)
-        if fit.uses_solutions:
-            return Job(methodcaller("time_and_keep", trial, policy, fit.cpu_share), self._keep)
-        return Job(methodcaller("time", trial, policy, fit.cpu_share, profile=True), fit.record)
+        return Job(methodcaller("time_and_keep", trial, policy, fit.cpu_share), self._keep)
 
     def _keep(self, outcome: tuple[TrialResult, Solved | None]) -> None:
         result, solved = outcome
@@ -133,6 +132,16 @@ class CandidateSearch:
                 self.queue += self._promoted
             # Each default, less all that its statistics show to be wasted.
             self.queue += [self.standings.best_guess(c, most=100) for c in fit.defaults]
+
+    def _try_own_solutions(self) -> None:
+        fit = self.fit
+        if fit.uses_solutions or fit.step != "search" or not fit.solutions.are_alike():
+            return
+        fit.uses_solutions = True
+        fit.offer_rules()
+        leader = self.refit().leader
+        offers = [pair for pair in fit.offers(leader.solver) if PARTS[pair[0]].uses_solutions]
+        self.queue += [leader.changed({name: option}) for name, option in offers]
 
     def _furthest(self) -> list[Candidate]:
         """By their progress. A regression on capped solves alone would hardly tell them apart."""

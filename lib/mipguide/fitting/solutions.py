@@ -6,6 +6,9 @@ from pydantic import BaseModel
 
 from mipguide.learning.starts.past import PastSolutions, Solved
 
+FEWEST, LEAST_LIKENESS = 4, 0.25
+"""What a fit's own solutions need before it tries a start from them."""
+
 
 class Solutions(BaseModel):
     """Objectives are as if the problems were minimised."""
@@ -22,6 +25,10 @@ class Solutions(BaseModel):
         if len(more := others.with_last(solved)) > len(others):
             self.objectives.pop(instance, None)
             self.past, self.objectives[instance] = more, solved.objective
+
+    def are_alike(self) -> bool:
+        """Whether there are enough, and a variable's name says something of its value."""
+        return len(self.past) >= FEWEST and self.past.likeness >= LEAST_LIKENESS
 
     def among(self, instances: Container[int]) -> PastSolutions:
         rows = [row for row, instance in enumerate(self.objectives) if instance in instances]

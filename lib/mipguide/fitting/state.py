@@ -42,6 +42,7 @@ class Fit(BaseModel):
     step: schedule.Step = "screen"
     traits: dict[int, dict[str, float]] = {}
     uses_solutions: bool = False
+    """At once with the user's files or a time limit, or else once it has enough of its own."""
     solutions: Solutions = Solutions()
     collected: list[int] = []
     """The instances that were solved only for their solutions."""
@@ -105,9 +106,13 @@ class Fit(BaseModel):
         return f"the machine is busy, and a solve gets only {self.cpu_share:.0%} of a core"
 
     def model_post_init(self, _: object) -> None:
+        self.offer_rules()
+
+    def offer_rules(self) -> None:
+        """Of the parts that are not learned."""
         for kind in PARTS.values():
             if not kind.is_learned and (self.uses_solutions or not kind.uses_solutions):
-                self.offer(kind.by_rule())
+                self.offer(kind.by_rule() | kind.for_goal(self.goal))
 
     def offer(self, options: Mapping[str, Part]) -> None:
         for option, part in options.items():

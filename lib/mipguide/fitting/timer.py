@@ -54,16 +54,14 @@ class Timer:
             print(f"not used: {error}", file=sys.stderr, flush=True)
             return None
 
-    def time(
-        self, trial: Trial, policy: Policy, cpu_share: float = 1, profile: bool = False
-    ) -> TrialResult:
+    def time(self, trial: Trial, policy: Policy, cpu_share: float = 1) -> TrialResult:
         """`policy` is the trial's candidate. `cpu_share` is what solves have lately had."""
-        return self._run(trial, policy, cpu_share, profile)[0]
+        return self._run(trial, policy, cpu_share, profile=False)[0]
 
     def time_and_keep(
         self, trial: Trial, policy: Policy, cpu_share: float
     ) -> tuple[TrialResult, Solved | None]:
-        """With the solution, unless the ledger had the run."""
+        """With its profile, and with its solution unless the ledger had the run."""
         result, x = self._run(trial, policy, cpu_share, profile=True)
         return result, None if x is None else Solved.of(self.problem(trial.instance), x)
 

@@ -99,6 +99,17 @@ class PastSolutions(Validated):
     def _sketches(self) -> np.ndarray:
         return np.frombuffer(self.sketches, FLOAT).reshape(len(self), KINDS, BUCKETS)
 
+    @cached_property
+    def likeness(self) -> float:
+        """The mean correlation of two solutions: near 0 if a name says nothing of a value."""
+        values = np.arcsinh(np.nan_to_num(self._values.astype(float)))
+        if len(self) < 2 or not self.names:
+            return 0.0
+        values -= values.mean(axis=1, keepdims=True)
+        values /= np.linalg.norm(values, axis=1, keepdims=True).clip(1e-9)
+        pairs = (values.sum(axis=0) ** 2).sum() - (values**2).sum()
+        return float(pairs / len(self) / (len(self) - 1))
+
     @classmethod
     def _of(cls, names: tuple[str, ...], values: np.ndarray, sketches: np.ndarray) -> Self:
         packed = zlib.compress(values.astype(FLOAT).clip(-1e30, 1e30).tobytes(), 1)

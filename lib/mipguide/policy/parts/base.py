@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import ConfigDict, Field
 
 from mipguide.errors import InputError
+from mipguide.goal import Goal
 from mipguide.guidance import Guidance
 from mipguide.learning.case import Case, preload
 from mipguide.learning.model import Model, Sample
@@ -41,7 +42,7 @@ class Part(Validated):
     is_learned: ClassVar[bool] = True
     """Whether it has to be worked out for each instance, and to prove its own gain in the gate."""
     uses_solutions: ClassVar[bool] = False
-    """Whether a fit tries it only with past solutions, or under a time limit."""
+    """Whether it needs the solutions of a fit's instances."""
     ability: ClassVar[Ability] = "settings"
     """What a solver needs, for a fit to try this part on it."""
     libraries: ClassVar[tuple[str, ...]] = ()
@@ -58,6 +59,11 @@ class Part(Validated):
     @classmethod
     def by_rule(cls) -> dict[str, Self]:
         """Its options that need no labels."""
+        return {}
+
+    @classmethod
+    def for_goal(cls, goal: Goal) -> dict[str, Self]:
+        """More such options, which suit only some goals."""
         return {}
 
     @classmethod

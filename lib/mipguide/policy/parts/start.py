@@ -5,6 +5,7 @@ from typing import Self
 from pydantic import Field
 
 from mipguide.errors import InputError, unknown
+from mipguide.goal import Goal
 from mipguide.guidance import Guidance, Start
 from mipguide.learning.case import Case
 from mipguide.learning.starts.past import PastSolutions
@@ -26,9 +27,13 @@ class PastStart(Part):
 
     @classmethod
     def by_rule(cls) -> dict[str, Self]:
+        return {"brief": cls(patience=1), "patient": cls(patience=6)}
+
+    @classmethod
+    def for_goal(cls, goal: Goal) -> dict[str, Self]:
+        if goal.time_limit is None:  # long dives would only hold up the proof
+            return {"hasty": cls(patience=0)}
         return {
-            "brief": cls(patience=1),
-            "patient": cls(patience=6),
             "thorough": cls(patience=100),
             "thorough, on SCIP": cls(patience=100, solver="scip"),
         }

@@ -1,4 +1,4 @@
-"""A fit for the best solution within a time limit."""
+"""Fits that use solutions: for a gap, and for the best solution within a time limit."""
 
 import re
 from dataclasses import dataclass, replace
@@ -33,7 +33,7 @@ class Unfinished(Family):
     def _solved(self, instance, objective):
         return Solved.of(PROBLEM, np.zeros(9))._replace(objective=objective, values={"x": instance})
 
-    def time(self, trial, policy, cpu_share=1, profile=False):
+    def time(self, trial, policy, cpu_share=1):
         self.elapsed += trial.cap
         found = (self.needed(trial), 150), (6, 105)
         if start := policy.parts.get("start"):
@@ -67,6 +67,32 @@ def test_a_start_is_found_and_never_sees_the_solution_that_it_is_judged_on(has_s
         assert "0.99% from the best known on average, and the default's 4.76%" in str(
             policy.verdict()
         )
+
+
+@dataclass
+class Recurring(Family):
+    """A start from three solutions or more halves the time, whether or not they are alike."""
+
+    flipped: float = 0.1
+
+    def time(self, trial, policy, cpu_share=1):
+        start = policy.parts.get("start")
+        family = replace(self, seconds={"highs": 5 if start and len(start.past) >= 3 else 10})
+        result = Family.time(family, trial, policy, cpu_share)
+        self.elapsed = family.elapsed
+        return result
+
+    def time_and_keep(self, trial, policy, cpu_share):
+        flips = np.random.default_rng(trial.instance).random(200) < self.flipped
+        values = {f"x{j}": float(j % 2 != flip) for j, flip in enumerate(flips)}
+        return self.time(trial, policy), Solved.of(PROBLEM, np.zeros(9))._replace(values=values)
+
+
+def test_for_a_gap_a_fit_starts_from_its_own_solutions_if_they_are_alike():
+    _, policy, _ = simulate(Recurring({"highs": 10}))
+    assert len(policy.parts["start"].past) >= 10 and policy.gain.speedup > 1.5
+    fit, _, _ = simulate(Recurring({"highs": 10}, flipped=0.5))
+    assert not any("start" in result.trial.candidate.choices for result in fit.results)
 
 
 def test_a_quick_but_poor_solution_does_not_win():
