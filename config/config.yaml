@@ -42,6 +42,11 @@ families:
       sc: {rows: 80, columns: 40, density: 0.15, max_cost: 1}
       ca: {items: 30, bids: 120}
       mis: {nodes: 50, degree: 8}
+  weekly_plan:
+    generator: lotsizing
+    small: {items: 8, periods: 12}
+    goal: {time_limit: 0.3}
+    instances: {train: 0, validation: 0, classifier_train: 0, classifier_validation: 0, policy: 18}
 
 backdoors:
   size: 8
@@ -76,7 +81,10 @@ methods:
   distance: {kind: cut_rule, feature: distance}
   parallelism: {kind: cut_rule, feature: parallelism}
   all_cuts: {kind: random_cuts, share: 1}
-  policy_no_settings: {kind: policy, without: [settings, dive]}
+  policy_no_settings: {kind: policy, without: [settings, dive, start]}
+  policy_no_start: {kind: policy, without: [start]}
+  last_solution: {kind: past_solution, which: last}
+  nearest_solution: {kind: past_solution, which: nearest}
   policy_no_priorities: {kind: policy, without: [priorities]}
   policy_no_cuts: {kind: policy, without: [cuts]}
   policy_random: {kind: policy, random_priorities: 8}

@@ -29,6 +29,8 @@ families:
 policy: {solver: auto, budget: 20m, cores: 2}
 
 tables:
+  series:
+    methods: [reseeded, last_solution, nearest_solution, policy_no_start, policy]
   policy: {families: []}
   backdoors: {families: []}
   generalisation: {families: []}

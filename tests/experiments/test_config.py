@@ -72,7 +72,7 @@ def test_variants_inherit_and_stand_beside_their_original():
             "tables.cuts: HiGHS cannot turn its cuts off",
         ),
         ({"families": {"sc": {"goal": {"gap": 1}}}}, "families.sc.goal.gap: the gap '1' is not"),
-        ({"families": {"sc": {"goal": {"time_limit": 9}}}}, "not supported as a goal"),
+        ({"families": {"sc": {"goal": {"time_limit": 9}}}}, "need a budget of 8m"),
         ({"families": {"sc": {"test_path": "t"}}}, "families.sc: test_path needs a path"),
         ({"families": {"sc": {"goal": {"threads": 0}}}}, "families.sc.goal.threads"),
     ],

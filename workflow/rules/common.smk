@@ -146,6 +146,20 @@ def past_files(wildcards):
     return [ancient(str(copy)) for copy in sources]  # each is named for its content
 
 
+def solution_files(wildcards):
+    with plain_errors():
+        return list(plan.solutions(wildcards.family).values())
+
+
+def solutions_of(wildcards):
+    return json.dumps(plan.solutions(wildcards.family))
+
+
+def past_names(wildcards, resources):
+    """With `resources` it is untracked, since renaming a file must rerun nothing."""
+    return json.dumps(plan.past_names(wildcards.family))
+
+
 def on_cluster():
     """In the main process, this is known only once the Snakefile has been read."""
     return workflow.non_local_exec or workflow.remote_exec
@@ -170,9 +184,10 @@ def table_target(table):
     return [f"{ROOT}/tables/{name}.csv" for name in (table, "instances", "labels")]
 
 
-def minutes(solves, extra_seconds=0):
+def minutes(solves, extra_seconds=0, family=None):
     """A job's longest possible run time."""
-    return 5 + int((solves * experiment.time_limit + extra_seconds) / 60)
+    limit = (family and plan.goal(family).time_limit) or experiment.time_limit
+    return 5 + int((solves * limit + extra_seconds) / 60)
 
 
 def growing(amount):

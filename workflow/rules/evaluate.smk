@@ -2,6 +2,7 @@ rule evaluate_instance:
     input:
         instance=instance_file,
         models=lambda w: plan.models(w.family, *methods_of(w), table=w.table),
+        solution=lambda w: plan.own_solution(w.family, w.key),
     output:
         f"{ROOT}/evaluations/{{table}}/{{family}}/{{key}}.csv",
     log:
@@ -14,12 +15,12 @@ rule evaluate_instance:
     resources:
         physical_cores=goal_cores,
         mem_mb=growing(4000),
-        runtime=lambda w, attempt: attempt * minutes(most_solves(w)),
+        runtime=lambda w, attempt: attempt * minutes(most_solves(w), family=w.family),
     params:
         version=2,
         ledger=LEDGER,
         identity=lambda w: json.dumps(plan.identity(w.family, w.key)),
-        solving=lambda w: plan.solving(w.family, w.table),
+        solving=lambda w: plan.solving(w.family, w.table, w.key),
         seeds=json.dumps(experiment.seeds.test),
         names=lambda w: json.dumps(methods_of(w)),
         methods=lambda w: plan.specs(*methods_of(w), table=w.table),

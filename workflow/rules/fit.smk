@@ -1,6 +1,7 @@
 rule fit_policy:
     input:
         instances=past_files,
+        solutions=solution_files,
     output:
         policy=f"{ROOT}/models/{{family}}/policy.policy",
         page=f"{ROOT}/models/{{family}}/policy.html",
@@ -21,12 +22,10 @@ rule fit_policy:
         ledger=LEDGER,
         solver=json.dumps(experiment.fit_solver),
         goal=goal_of,
+        solutions=solutions_of,
         budget=experiment.policy.budget,
         seed=experiment.seed,
-        # Untracked, since renaming a file must rerun nothing.
-        names=lambda w, resources: json.dumps(
-            [plan.instances[w.family][key].name for key in plan.past(w.family)]
-        ),
+        names=past_names,
     shell:
         # Each core has a process of its own, so no library may start threads for the others.
         "OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1"
@@ -34,12 +33,13 @@ rule fit_policy:
         " --names {params.names:q} --ledger {params.ledger:q} --solver {params.solver:q}"
         " --goal {params.goal:q} --budget {params.budget} --processes {threads}"
         " --seed {params.seed} --record {output.record:q} --report {output.page:q}"
-        " --output {output.policy:q} 2>&1 | tee {log:q}"
+        " --solutions {params.solutions:q} --output {output.policy:q} 2>&1 | tee {log:q}"
 
 
 rule tune_with_smac:
     input:
         instances=past_files,
+        solutions=solution_files,
     output:
         f"{ROOT}/models/{{family}}/tuned.policy",
     log:
@@ -59,6 +59,7 @@ rule tune_with_smac:
         ledger=LEDGER,
         solver=json.dumps(experiment.fit_solver),
         goal=goal_of,
+        solutions=solutions_of,
         budget=experiment.policy.budget,
         seed=experiment.seed,
         fit_cores=lambda w, resources: fit_cores(w),
@@ -66,4 +67,30 @@ rule tune_with_smac:
         "python -m mipguide.experiments.stages fit.tune --instances {input.instances:q}"
         " --ledger {params.ledger:q} --solver {params.solver:q} --budget {params.budget}"
         " --goal {params.goal:q} --cores {params.fit_cores} --seed {params.seed}"
-        " --output {output:q} 2>&1 | tee {log:q}"
+        " --solutions {params.solutions:q} --output {output:q} 2>&1 | tee {log:q}"
+
+
+rule read_solutions:
+    input:
+        instances=past_files,
+        solutions=solution_files,
+    output:
+        f"{ROOT}/models/{{family}}/solutions.json",
+    log:
+        f"{ROOT}/logs/read_solutions/{{family}}.log",
+    benchmark:
+        f"{ROOT}/benchmarks/read_solutions/{{family}}.tsv"
+    conda:
+        "../envs/mipguide.yaml"
+    resources:
+        physical_cores=1,
+        mem_mb=growing(4000),
+        runtime=growing(30),
+    params:
+        version=1,
+        solutions=solutions_of,
+        names=past_names,
+    shell:
+        "python -m mipguide.experiments.stages fit.read_solutions --instances {input.instances:q}"
+        " --names {params.names:q} --solutions {params.solutions:q} --output {output:q}"
+        " 2>&1 | tee {log:q}"

@@ -28,6 +28,8 @@ def tune(fit: Fit, timer: Timer) -> Policy:
     # SMAC3 2.4 fails on more than four features. The index tells equal sizes apart.
     each = (timer.traits(i) for i in range(fit.instances))
     features = {str(i): [i, *(own[name] for name in FACTORS)] for i, own in enumerate(each)}
+    for instance in range(fit.instances):
+        fit.solutions.keep(instance, timer.past_solution(instance))
     with tempfile.TemporaryDirectory() as folder:
         scenario = Scenario(
             _space(fit),
@@ -36,7 +38,7 @@ def tune(fit: Fit, timer: Timer) -> Policy:
             n_trials=10**6,
             instances=list(features),
             instance_features=features,
-            adaptive_capping=True,
+            adaptive_capping=fit.goal.time_limit is None,
             seed=fit.seed,
         )
         smac = AlgorithmConfigurationFacade(scenario, None, logging_level=False)
@@ -45,12 +47,14 @@ def tune(fit: Fit, timer: Timer) -> Policy:
             started = time.monotonic()
             trial = smac.ask()
             cutoff = (trial.additional_info or {}).get("cutoff", left)
-            limit = max(min(cutoff, 2 * fit.limit), 0.01)
+            limit = fit.goal.time_limit or max(min(cutoff, 2 * fit.limit), 0.01)
             candidate = _candidate(fit, trial.config)
             ours = Trial(candidate, int(trial.instance), SEED, limit)
-            took = timer.time(ours, fit.policy(candidate))
+            took = timer.time(ours, fit.policy(candidate, ours.instance))
             # A capped run took longer than its cap, which is where it would tie.
             cost = took.seconds if took.finished else 1.1 * took.seconds
+            if fit.goal.time_limit is not None:
+                cost = fit.record(took).seconds
             smac.tell(trial, TrialValue(cost, took.seconds), save=False)
             left -= max(time.monotonic() - started, took.seconds)
             solved += 1

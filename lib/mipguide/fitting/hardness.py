@@ -53,7 +53,7 @@ def _remedies(fit: Fit) -> list[str]:
     firsts = [t.first_solution for t in fit.results if t.first_solution is not None]
     if firsts:
         limit = _rounded_up(max(2 * median(firsts), 1))
-        remedies.append(f"`solve --time-limit {limit:g}` for a solution without the proof")
+        remedies.append(f"--time-limit {limit:g}, for the best solution without the proof")
     return remedies
 
 

@@ -11,6 +11,7 @@ from mipguide.fitting.timer import FIRST_SEED, Timer
 from mipguide.fitting.trial import Candidate
 from mipguide.fitting.workers import Job
 from mipguide.learning.model import Sample
+from mipguide.learning.starts.past import PastSolutions
 from mipguide.policy.parts import LEARNED, PARTS
 from mipguide.policy.parts.base import Part
 from mipguide.runtime import extra
@@ -52,7 +53,7 @@ class Learning:
     def _in_order(self) -> Iterator[list[Job]]:
         """Batches of jobs. Each is drawn up once the one before has ended."""
         fit, names = self.fit, self._worth_trying()
-        self._offer({name: {**PARTS[name].by_rule()} for name in names})
+        self._offer({name: {**PARTS[name].by_rule()} for name in names if name in LEARNED})
         samples: dict[str, dict[int, Sample | None]] = {name: {} for name in names}
         if names and extra.installed(extra.TRAINING):
             for name in names:
@@ -69,7 +70,8 @@ class Learning:
     def _worth_trying(self) -> list[str]:
         fit, leader = self.fit, self.search.standings.leader
         if fit.goal.time_limit is not None:  # priorities and cuts serve the proof
-            return []
+            needs_network = not fit.solutions.are_alike()
+            return [name for name, kind in PARTS.items() if kind.uses_solutions and needs_network]
         nodes = [own.nodes for own in fit.results if own.finished and own.trial.candidate == leader]
         needed = schedule.SOLVES_FOR_LEARNING * self.search.typical_seconds(leader)
         if needed >= fit.budget * fit.cores or median(nodes or [0]) < schedule.SMALLEST_TREE:
@@ -79,8 +81,16 @@ class Learning:
         return [name for name in able if extra.installed(PARTS[name].libraries)]
 
     def _labelling(self, name: str, keep: Callable[[int, Sample | None], None]) -> list[Job]:
-        kind, standings = PARTS[name], self.search.refit()
+        kind, standings, solutions = PARTS[name], self.search.refit(), self.fit.solutions
         leader, effects = standings.leader, standings.surrogate.effects()
+        if kind.uses_solutions:
+            limit = schedule.POOR_SOLUTION * self.fit.limit
+            each = partial(label_solution, name=name, solver=leader.solver, limit=limit)
+            return [
+                Job(partial(each, instance=i, best=solutions.among([i])), partial(keep, i))
+                for i in self.fit.training
+                if i in solutions.objectives
+            ]
         rules = [effects.get((leader.solver, name, option), 1) for option in kind.by_rule()]
         limit = schedule.LABEL_CAP * self.search.typical_seconds(leader) + 0.1
         has_time = self.fit.until(schedule.LABELS_END) > kind.solves_per_label * limit / 2
@@ -120,6 +130,12 @@ def label(
 ) -> Sample | None:
     ledger = timer.ledger(instance, candidate.solver)
     return PARTS[name].label(ledger, candidate.choices, limit, LABEL_SEED)
+
+
+def label_solution(
+    timer: Timer, name: str, instance: int, solver: str, best: PastSolutions, limit: float
+) -> Sample | None:
+    return PARTS[name].label_solution(timer.ledger(instance, solver), best, limit, LABEL_SEED)
 
 
 def train(labelled: dict[str, list[Sample]], seconds: float, seed: int) -> Options:

@@ -45,6 +45,8 @@ SMALLEST_TREE = 5
 """Nodes of a typical solve, below which nothing is learned either."""
 LABEL_CAP = 4
 """A solve for a label stops at this many times the typical one."""
+POOR_SOLUTION = 0.1
+"""The share of a time limit in which the default solver finds a network's example of one."""
 FEWEST_LABELLED, VALIDATION_EVERY = 4, 6
 """Instances that a network needs. One in so many is for validation."""
 IMPORT_SECONDS = 5

@@ -147,13 +147,13 @@ class Fit(BaseModel):
         objectives = [*own, self.solutions.objectives.get(instance)]
         return min((value for value in objectives if value is not None), default=None)
 
-    def record(self, result: TrialResult) -> None:
-        """Under a time limit, a better solution changes the cost of each solve of its instance."""
+    def record(self, result: TrialResult) -> TrialResult:
+        """Gives it with its cost. Under a time limit, a better solution changes earlier costs."""
         instance = result.trial.instance
         results = self.checks if instance in self.aside else self.results
         results.append(result)
         if self.goal.time_limit is None:
-            return
+            return result
         best = self.best_known(instance)
         for index, own in enumerate(results):
             if own.trial.instance == instance:
@@ -161,6 +161,7 @@ class Fit(BaseModel):
                 results[index] = own._replace(
                     seconds=primal_integral(own.incumbents, best, seconds)
                 )
+        return results[-1]
 
     def family(self) -> Summary:
         return Summary.of(list(self.traits.values())) if self.traits else Summary()

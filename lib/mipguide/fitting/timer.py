@@ -17,7 +17,7 @@ from mipguide.measuring.ledger import Ledger
 from mipguide.policy import Policy
 from mipguide.policy.family import traits
 from mipguide.policy.parts import LEARNED, PARTS
-from mipguide.problem import Floats
+from mipguide.problem import Floats, Problem
 from mipguide.runtime.isolation import CrashError, cpu_seconds, isolated
 from mipguide.solvers.files import read_problem
 
@@ -27,6 +27,15 @@ CACHED = 40
 """Problems in each worker."""
 LONG_ENOUGH = 0.2
 """Wall seconds, from which a solve shows how busy the machine is."""
+
+
+def past_solution(problem: Problem, path: Path | None) -> Solved | None:
+    """The user's, if it is right."""
+    try:
+        return isolated(partial(Solved.read, problem, path)) if path else None
+    except (InputError, CrashError) as error:
+        print(f"not used: {error}", file=sys.stderr, flush=True)
+        return None
 
 
 class Timer:
@@ -46,13 +55,7 @@ class Timer:
         return traits(self.problem(instance))
 
     def past_solution(self, instance: int) -> Solved | None:
-        """The user's, if it is right."""
-        try:
-            path = self.solutions.get(instance)
-            return isolated(partial(Solved.read, self.problem(instance), path)) if path else None
-        except (InputError, CrashError) as error:
-            print(f"not used: {error}", file=sys.stderr, flush=True)
-            return None
+        return past_solution(self.problem(instance), self.solutions.get(instance))
 
     def time(self, trial: Trial, policy: Policy, cpu_share: float = 1) -> TrialResult:
         """`policy` is the trial's candidate. `cpu_share` is what solves have lately had."""
@@ -104,13 +107,13 @@ class Timer:
     def _guidance(self, trial: Trial, policy: Policy) -> tuple[Guidance, float]:
         """Learned parts are worked out once, and serve with any settings."""
         case = Case(self.problem(trial.instance), solver=policy.solver)
+        policy.preload()
         plain, before = timed(policy.without(LEARNED).guidance, case)
         before *= bool(plain.start)  # settings take next to nothing, and would only add noise
         learned = tuple(change for change in trial.candidate.changes if change[0] in LEARNED)
         if not learned:
             return plain, before
         if (key := (trial.instance, learned)) not in self._learned:
-            policy.preload()
             guidance, overhead = timed(policy.without(PARTS.keys() - LEARNED).guidance, case)
             ledger = self.ledger(trial.instance, policy.solver)
             self._learned[key] = guidance, ledger.overhead(repr(learned), guidance, 0, overhead)

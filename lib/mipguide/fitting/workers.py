@@ -16,7 +16,7 @@ class Job(NamedTuple):
 
     work: Callable[[Timer], Any]
     """Runs in a worker."""
-    done: Callable[[Any], None]
+    done: Callable[[Any], object]
     """Takes its result, in the main process."""
 
 

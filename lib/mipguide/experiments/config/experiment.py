@@ -75,23 +75,26 @@ class Config(Validated):
 
     def goal(self, family: str) -> Goal:
         own = self.families[family].goal
-        return Goal(gap=own.gap, threads=own.threads) if own else Goal()
+        return Goal(own.gap, own.time_limit, own.threads) if own else Goal()
 
     def solving(self, family: str, table: str) -> Solving:
         solver = self.solver_of(table)
         solver, *others = registry.meant_by(solver) if TABLES[table].every_default else [solver]
         goal = self.goal(family)
-        return Solving(solver=solver, also_on=tuple(others), time_limit=self.time_limit, goal=goal)
+        limit = goal.time_limit or self.time_limit
+        return Solving(solver=solver, also_on=tuple(others), time_limit=limit, goal=goal)
 
     def covered(self, table: str) -> list[str]:
-        """Unless it names its families, `series` has only the folders that have a goal."""
+        """Only `series` has the families with a time limit. Its others are folders with a goal."""
         listed = self.tables[table]
-        any_family = not TABLES[table].every_default or listed.families is not None
-        return [
-            name
-            for name, family in self.families.items()
-            if listed.covers(name) and (any_family or (family.path and family.goal))
-        ]
+
+        def belongs(name: str, family: Family) -> bool:
+            if self.goal(name).time_limit is not None:
+                return TABLES[table].every_default
+            any_family = not TABLES[table].every_default or listed.families is not None
+            return any_family or bool(family.path and family.goal)
+
+        return [n for n, family in self.families.items() if listed.covers(n) and belongs(n, family)]
 
     def counts(self, family: str) -> Counts:
         own = self.instances.model_dump() | self.families[family].instances

@@ -8,6 +8,8 @@ from mipguide.experiments.config.experiment import Config
 from mipguide.experiments.methods.base import Learned
 from mipguide.experiments.methods.policy import Fitted
 from mipguide.experiments.table_kinds import TABLES
+from mipguide.fitting.budget import check_room
+from mipguide.runtime.isolation import physical_cores
 from mipguide.solvers import registry
 
 ACTIONS = {
@@ -52,6 +54,12 @@ def _check_references(config: Config) -> None:
         if family.generated:
             config.generator(name)
             config.generator(name, large=True)
+        if (goal := config.goal(name)).time_limit is not None:
+            at_once = max((config.policy.cores or physical_cores()) // goal.threads, 1)
+            try:
+                check_room(config.policy.budget, goal.time_limit, at_once)
+            except InputError as error:
+                raise InputError(f"families.{name}.goal: {error}, as policy.budget") from None
         listed = [instance for split in (family.miplib or {}).values() for instance in split]
         for instance in {instance for instance in listed if listed.count(instance) > 1}:
             raise InputError(f"families.{name}.miplib: '{instance}' is listed twice")

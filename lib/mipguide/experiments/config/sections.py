@@ -1,7 +1,6 @@
 """The sections of a config, each valid on its own."""
 
 import re
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -64,23 +63,16 @@ class Solving(Validated):
     goal: Goal = Goal()
     also_on: tuple[str, ...] = ()
     """Further solvers, on which each method runs unless it has one of its own."""
+    solution: Path | None = None
+    """The instance's own, which no method sees: it only counts among the best known."""
 
 
 class FamilyGoal(Validated):
     """When a solve of the family's instances stops."""
 
     gap: Annotated[float, BeforeValidator(_gap, float | str)] = 0.0
+    time_limit: float | None = Field(None, gt=0, allow_inf_nan=False)
     threads: int = Field(1, ge=1, le=MOST_THREADS)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _has_no_time_limit(cls, values: Any) -> Any:
-        if isinstance(values, Mapping) and "time_limit" in values:
-            raise ValueError(
-                "a time_limit is not supported as a goal; give a gap, "
-                "and cap each solve with the top level's time_limit"
-            )
-        return values
 
 
 class Counts(Validated):
@@ -117,6 +109,8 @@ class Family(Validated):
     goal: FamilyGoal | None = None
     path: Path | None = None
     test_path: Path | None = None
+    solutions: bool = True
+    """Whether a fit reads the NAME.sol files in `path`."""
     shares: Shares = Shares()
     sample: int | None = Field(None, ge=1)
     miplib: dict[Literal["train", "validation", "test", "large"], tuple[Name, ...]] | None = None

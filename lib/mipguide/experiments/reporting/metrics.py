@@ -6,11 +6,21 @@ import pandas as pd
 UNFINISHED = ["time_limit", "error"]
 
 
+def has_time_limit(runs: pd.DataFrame) -> pd.Series:
+    """Whether each run's goal is the best solution within its limit."""
+    return runs.reindex(columns=["primal_integral"])["primal_integral"].notna()
+
+
 def charged_seconds(runs: pd.DataFrame) -> pd.Series:
-    """Solve plus overhead. An unfinished run costs at least the limit, so stopping never pays."""
+    """Solve plus overhead. An unfinished run costs at least the limit, so stopping never pays.
+
+    Where the goal is a time limit, it is the primal integral.
+    """
     least = runs["time_limit"].where(runs["status"].isin(UNFINISHED), 0)
     solve = runs["seconds"].clip(lower=least)
-    return solve + runs["overhead_seconds"]
+    return (solve + runs["overhead_seconds"]).mask(
+        has_time_limit(runs), runs.get("primal_integral")
+    )
 
 
 def per_instance(runs: pd.DataFrame, shift: float) -> pd.DataFrame:
@@ -30,7 +40,8 @@ def win_tie_loss(default: pd.DataFrame, method: pd.DataFrame, shift: float) -> d
     is_default = ~method["guided"] & method["seed"].isin(default["seed"])
     is_default &= method["solver"].isin(default["solver"])
     ties = is_default.groupby(method["instance"]).all()
-    ties |= (theirs["at_limit"] == 1) & (ours["at_limit"] == 1)
+    if not has_time_limit(method).any():
+        ties |= (theirs["at_limit"] == 1) & (ours["at_limit"] == 1)
     wins = ~ties & (ours["seconds"] < theirs["seconds"])
     return {"wins": wins.sum(), "ties": ties.sum(), "losses": (~wins & ~ties).sum()}
 

@@ -8,7 +8,8 @@ from mipguide.experiments.reporting import metrics, tables
 
 NOTE = (
     "The row 'default' is each family's faster default solver, and 'speed-up' is over it. "
-    "A column 'over SOLVER' is the speed-up over that solver's default."
+    "A column 'over SOLVER' is the speed-up over that solver's default. "
+    "Where the goal is the best solution in a time, each figure in seconds is a primal integral."
 )
 
 

@@ -83,8 +83,12 @@ def _paired(runs: pd.DataFrame, *methods: str) -> list[pd.DataFrame]:
 
 def conditions(runs: pd.DataFrame) -> pd.DataFrame:
     """The solver and the goal behind each family's row for each method."""
-    groups = runs.groupby(["family", "method"], sort=False)
-    return groups[["solver", "goal_gap", "threads"]].first().reset_index()
+    keys, limited = ["family", "method"], runs[metrics.has_time_limit(runs)]
+    table = runs.groupby(keys, sort=False)[["solver", "goal_gap", "threads"]].first()
+    if len(limited):
+        ends = {"goal_time_limit": ("time_limit", "first"), "primal_gap": ("primal_gap", "mean")}
+        table = table.join(limited.groupby(keys).agg(**ends))
+    return table.reset_index()
 
 
 def over(
@@ -152,6 +156,8 @@ def goal(row: pd.Series) -> str:
     if pd.isna(row["goal_gap"]):
         return ""
     gap = f"{percentage(row['goal_gap'])} gap" if row["goal_gap"] else "optimum"
+    if pd.notna(limit := row.get("goal_time_limit")):
+        gap = f"best in {limit:g} s" + f", or {gap}" * bool(row["goal_gap"])
     return gap + (f", {row['threads']:.0f} threads" if row["threads"] > 1 else "")
 
 
@@ -164,6 +170,7 @@ def shown(table: pd.DataFrame) -> pd.DataFrame:
     rivals = [name for name in table if name.startswith("over_") and f"{name}_low" in table]
     # What is the same as usual in every row takes no column.
     has_goals = "threads" in table and ((table["goal_gap"] > 0) | (table["threads"] > 1)).any()
+    has_goals |= (has_limits := "primal_gap" in table)
     has_solvers = "solver" in table and table["solver"].nunique() > 1
 
     def cells_of(row: pd.Series) -> dict[str, str]:
@@ -176,6 +183,8 @@ def shown(table: pd.DataFrame) -> pd.DataFrame:
         score = (
             {"normalised time": number(row["normalised_time"])} if "normalised_time" in row else {}
         )
+        if has_limits:
+            score["primal gap"] = "" if pd.isna(row["primal_gap"]) else f"{row['primal_gap']:.3%}"
         return {
             "family": row["family"],
             **({"goal": goal(row)} if has_goals else {}),

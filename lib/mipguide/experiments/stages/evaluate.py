@@ -2,7 +2,9 @@
 
 import csv
 import hashlib
+from dataclasses import replace
 from functools import cache
+from operator import or_
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,15 +12,18 @@ from mipguide.experiments.config import Solving
 from mipguide.experiments.methods import build, method_class
 from mipguide.experiments.stages.learn import Spec, load_guides
 from mipguide.experiments.stages.plan import POLICY
+from mipguide.fitting.timer import past_solution
+from mipguide.goal import primal_gap, primal_integral
 from mipguide.guidance import Guidance
 from mipguide.learning.backdoors.labels import remark
 from mipguide.learning.case import Case, Guide, timed
 from mipguide.measuring.ledger import Ledger, cpu_model
 from mipguide.policy import Policy
+from mipguide.problem import Problem
 from mipguide.runtime.progress import tracked
 from mipguide.runtime.writing import atomic
 from mipguide.solvers import registry
-from mipguide.solvers.base import has_no_optimum
+from mipguide.solvers.base import Run, has_no_optimum
 from mipguide.solvers.files import read_problem
 
 
@@ -56,13 +61,16 @@ def evaluate(
     # A new order for each seed, so that no method always meets a cold or a busy machine.
     entrants = list(guides)
     turns = [(s, entrants[i]) for s in seeds for i in Case(problem, s).rng.permutation(len(guides))]
-    rows, no_cuts = [], False
+    rows: list[dict[str, object]] = []
+    runs, no_cuts = [], False
     for seed, entrant in tracked(turns, f"evaluating {identity['instance']}"):
         name, solves = entrant.method, ledgers.beside(entrant.solver)
         guidance, overhead = timed(guides[entrant], case := Case(problem, seed, entrant.solver))
         no_cuts |= "pool" in vars(case) and not case.pool
         solver_seed = seed + method_class(methods[name]["kind"]).seed_offset
+        overhead = solves.overhead(f"{methods[name]} {learned.get(name)}", guidance, seed, overhead)
         run = solves.solve(guidance, solving.time_limit, solver_seed)
+        runs.append(replace(run, overhead_seconds=overhead))
         rows.append(
             {
                 **identity,
@@ -75,12 +83,7 @@ def evaluate(
                 "gap": run.gap,
                 "nodes": run.nodes,
                 "seconds": round(run.seconds, 6),
-                "overhead_seconds": round(
-                    solves.overhead(
-                        f"{methods[name]} {learned.get(name)}", guidance, seed, overhead
-                    ),
-                    6,
-                ),
+                "overhead_seconds": round(overhead, 6),
                 "guided": bool(guidance),
                 "time_limit": solving.time_limit,
                 "goal_gap": solving.goal.gap,
@@ -89,6 +92,8 @@ def evaluate(
                 "remark": run.fault and f"{name}: {run.fault}",
             }
         )
+    if solving.goal.time_limit is not None:
+        rows = list(map(or_, rows, _primal_columns(problem, runs, solving)))
     default = ledgers.solve(Guidance(), solving.time_limit, seeds[0])
     facts = {
         "cpu": cpu_model(),
@@ -104,6 +109,25 @@ def evaluate(
         writer = csv.DictWriter(file, [*rows[0], *facts])
         writer.writeheader()
         writer.writerows(row | facts | {"remark": row["remark"] or note} for row in rows)
+
+
+def _primal_columns(problem: Problem, runs: list[Run], solving: Solving) -> list[dict[str, float]]:
+    """For each run. Its overhead counts against the limit, so its last finds may be too late."""
+    objectives = [problem.sign * run.objective for run in runs if run.objective is not None]
+    if given := past_solution(problem, solving.solution):
+        objectives.append(given.objective)
+    best, limit = problem.sign * min(objectives, default=0), solving.time_limit
+    columns = []
+    for run in runs:
+        shifted = ((run.overhead_seconds + when, value) for when, value in run.incumbents)
+        found = [pair for pair in shifted if pair[0] <= limit]
+        columns.append(
+            {
+                "primal_integral": primal_integral(found, best, limit),
+                "primal_gap": primal_gap(found[-1][1] if found else None, best),
+            }
+        )
+    return columns
 
 
 def _guides(

@@ -1,19 +1,24 @@
-"""The stages that fit a policy, and its rival."""
+"""The stages that fit a policy, and its rivals."""
 
+import re
 from pathlib import Path
 
 import psutil
 
 from mipguide.fitting.report import render
 from mipguide.fitting.task import FitTask
+from mipguide.fitting.timer import past_solution
 from mipguide.fitting.verdict import decide
 from mipguide.goal import Goal
+from mipguide.learning.starts.past import PastSolutions
 from mipguide.runtime.writing import write_text
+from mipguide.solvers.files import read_problem
 
 
 def fit_policy(
     instances: list[Path],
     names: list[str],
+    solutions: dict[int, Path],
     ledger: Path,
     solver: str,
     goal: Goal,
@@ -27,6 +32,7 @@ def fit_policy(
     """`record` gets all that the fit measured."""
     task = FitTask(
         instances=instances,
+        solutions=solutions,
         ledger=ledger,
         solver=solver,
         goal=goal,
@@ -43,6 +49,7 @@ def fit_policy(
 
 def tune(
     instances: list[Path],
+    solutions: dict[int, Path],
     ledger: Path,
     solver: str,
     goal: Goal,
@@ -55,6 +62,7 @@ def tune(
 
     task = FitTask(
         instances=instances,
+        solutions=solutions,
         ledger=ledger,
         solver=solver,
         goal=goal,
@@ -63,3 +71,18 @@ def tune(
         seed=seed,
     )
     tune(task.new_fit(), task.timer()).save(output)
+
+
+def read_solutions(
+    instances: list[Path], names: list[str], solutions: dict[int, Path], output: Path
+) -> None:
+    """In the order of their instances' names, with day9 before day10."""
+
+    def order(instance: int) -> str:
+        return re.sub(r"\d+", lambda digits: digits[0].zfill(20), names[instance])
+
+    past = PastSolutions()
+    for instance in sorted(solutions, key=order):
+        if solved := past_solution(read_problem(instances[instance]), solutions[instance]):
+            past = past.with_last(solved)
+    write_text(output, past.model_dump_json())

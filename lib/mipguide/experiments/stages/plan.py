@@ -12,6 +12,7 @@ from mipguide.experiments.methods.selectors import CutSelector
 from mipguide.experiments.stages.listing import SPLITS, folder_name, list_instances
 from mipguide.fitting.budget import FEWEST, MOST, check_count
 from mipguide.goal import Goal
+from mipguide.instances.folder import solution_files
 from mipguide.solvers.registry import AUTO
 
 MIPLIB = "results/miplib"
@@ -65,6 +66,25 @@ class Plan:
         check_count(len(keys), self.config.families[name].path or name)
         return keys
 
+    def past_names(self, family: str) -> list[str]:
+        return [self.instances[family][key].name for key in self.past(family)]
+
+    def solutions(self, family: str) -> dict[int, str]:
+        """The user's files for the `past` instances, by their numbers."""
+        if not self.config.families[self.families[family]].solutions:
+            return {}
+        found = (self._solution(family, key) for key in self.past(family))
+        return {number: str(path) for number, path in enumerate(found) if path}
+
+    def own_solution(self, family: str, key: str) -> list[Path]:
+        """The user's file for an instance, if there is one and its primal gaps need it."""
+        path = self.goal(family).time_limit and self._solution(family, key)
+        return [path] if path else []
+
+    def _solution(self, family: str, key: str) -> Path | None:
+        source = self.instances[family][key].source
+        return source and solution_files([source]).get(0)
+
     def instance(self, family: str, key: str) -> str:
         if self.config.families[self.families[family]].miplib is not None:
             return f"{MIPLIB}/{self.instances[family][key].name}.mps.gz"
@@ -100,9 +120,11 @@ class Plan:
     def goal(self, family: str) -> Goal:
         return self.config.goal(self.families[family])
 
-    def solving(self, family: str, table: str) -> str:
+    def solving(self, family: str, table: str, key: str = "") -> str:
         """As JSON."""
         solving = self.config.solving(self.families[family], table)
+        for path in self.own_solution(family, key) if key else ():
+            solving = solving.model_copy(update={"solution": path})
         return solving.model_dump_json(exclude_defaults=True)
 
     def specs(self, *names: str, table: str = "backdoors") -> str:

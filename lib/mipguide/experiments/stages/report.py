@@ -10,7 +10,7 @@ import yaml
 from matplotlib.figure import Figure
 
 from mipguide.experiments.config import Config
-from mipguide.experiments.reporting import plots, series
+from mipguide.experiments.reporting import metrics, plots, series
 from mipguide.experiments.reporting.formats import read_csv
 from mipguide.experiments.reporting.report import render
 from mipguide.experiments.stages.plan import Plan
@@ -60,13 +60,14 @@ def report(config: Config, runs: Path, output: Path) -> None:
         else:
             leading = *config.verdicts, config.tables[table].rival, "reseeded"
             methods = [method for method in methods if method in leading] or methods
+        proofs = own[~metrics.has_time_limit(own)]
         draw = {
             "speedup": partial(plots.speedups, results[table]),
             "improvement": partial(plots.improvement, own, methods),
-            "finish_rate": partial(plots.finish_rate, own, methods),
+            "finish_rate": partial(plots.finish_rate, proofs, methods),
         }
         for plot in kind.plots:
-            if methods or plot == "speedup":
+            if (methods and len(proofs)) or plot == "speedup":
                 add(table, f"{table}_{plot}", CAPTIONS[plot], draw[plot]())
     if len(shares):
         add("cuts", "cut_features", "TabNet's feature importances.", plots.importances(shares))
@@ -109,9 +110,9 @@ def _training(plan: Plan) -> tuple[pd.DataFrame, ...]:
     losses, choices, shares = [], [], []
     for path in map(Path, plan.used_models(plan.tables())):
         identity = {"family": plan.families[path.parent.name], "method": path.stem}
-        if path.suffix == ".policy":
-            if lines := Policy.load(path).verdict():
-                choices.append({**identity, "outcome": " ".join(lines)})
+        if path.suffix == ".policy" and (lines := Policy.load(path).verdict()):
+            choices.append({**identity, "outcome": " ".join(lines)})
+        if path.suffix != ".h5":
             continue
         model = Model.load(path)
         epochs = pd.DataFrame(model.history).to_dict("records")

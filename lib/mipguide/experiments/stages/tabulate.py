@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from mipguide.experiments.config import Config
-from mipguide.experiments.reporting import series, tables
+from mipguide.experiments.reporting import metrics, series, tables
 from mipguide.experiments.reporting.formats import read_csv, write_csv, write_table
 from mipguide.experiments.stages.learn import load_labels
 from mipguide.experiments.stages.plan import Plan
@@ -42,9 +42,10 @@ def gather_runs(config: Config, requested: list[str], output: Path) -> None:
 def compare(config: Config, runs: Path, output: Path) -> None:
     name, section = output.stem, config.tables[output.stem]
     own = runs_of(config, name, read_csv(runs))
-    parts = dict(list(own.groupby("split", sort=False))) if section.on_large else {"test": own}
+    # Large instances, and primal integrals, each get a mean of their own.
+    splits = own["split"] if section.on_large else pd.Series("test", own.index)
     results = []
-    for split, part in parts.items():
+    for (split, limited), part in own.groupby([splits, metrics.has_time_limit(own)], sort=False):
         methods = config.table_methods(name, split)
         if TABLES[name].every_default:
             methods = series.labels_of(methods, part)
@@ -53,8 +54,8 @@ def compare(config: Config, runs: Path, output: Path) -> None:
             table = tables.comparison(part, methods, config.shift)
         if section.rival in methods:
             table = table.merge(tables.over(section.rival, part, methods, config.shift), how="left")
-        large = {tables.OVERALL: f"{tables.OVERALL} (large)"} if split == "large" else {}
-        results.append(table.replace({"family": large}))
+        mean = tables.OVERALL + " (large)" * (split == "large") + " (time limit)" * bool(limited)
+        results.append(table.replace({"family": {tables.OVERALL: mean}}))
     table = pd.concat(results, ignore_index=True).merge(tables.conditions(own), how="left")
     if TABLES[name].normalised:
         table = table.merge(tables.normalised_times(own), how="left")

@@ -5,6 +5,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+CONTRAST_WEIGHT = 0.1
+
 
 def info_nce(
     logits: Tensor, positives: np.ndarray, negatives: np.ndarray, temperature: float
@@ -29,3 +31,15 @@ def listwise(logits: Tensor, shares: np.ndarray, among: np.ndarray) -> Tensor:
     """Cross-entropy between a softmax over the variables `among` and their `shares`."""
     target = torch.as_tensor(shares[among] / shares[among].sum(), dtype=logits.dtype)
     return functional.cross_entropy(logits[torch.as_tensor(among)], target)
+
+
+def solution_contrast(
+    logits: Tensor, binary: np.ndarray, good: np.ndarray, poor: np.ndarray
+) -> Tensor:
+    """InfoNCE of a good solution against poor ones, and cross-entropy, which calibrates chances."""
+    logits = logits[torch.as_tensor(binary)]
+    target, others = (torch.as_tensor(values, dtype=logits.dtype) for values in (good, poor))
+    differences = others - target
+    margins = differences @ logits / differences.abs().sum(dim=1).clamp(min=1)
+    contrast = functional.pad(margins, (1, 0)).logsumexp(dim=0)
+    return CONTRAST_WEIGHT * contrast + functional.binary_cross_entropy_with_logits(logits, target)

@@ -79,6 +79,13 @@ class Part(Validated):
         return None
 
     @classmethod
+    def label_solution(
+        cls, ledger: "Ledger", best: "PastSolutions", limit: float, seed: int
+    ) -> Sample | None:
+        """In place of `label` if it `uses_solutions`. `best` holds only this instance's."""
+        return None
+
+    @classmethod
     def learn(
         cls, train: list[Sample], validation: list[Sample], seconds: float, seed: int
     ) -> dict[str, Self]:

@@ -19,10 +19,6 @@ from mipguide.solvers.space import DEFAULT, ChosenOptions
 if TYPE_CHECKING:
     from mipguide.measuring.ledger import Ledger
 
-STEP_SECONDS, EDGE_SECONDS = 0.005, 1.2e-6
-"""Rough costs of training, from benchmarks/gat.py. The search absorbs their error."""
-FEWEST_EPOCHS = 5
-
 
 class Priorities(NetworkPart):
     """Picks variables by their scores, and then refines that pick. The rule is `degree`'s."""
@@ -66,11 +62,8 @@ class Priorities(NetworkPart):
     ) -> dict[str, Self]:
         from mipguide.learning.backdoors.ranker import RankerConfig, train_ranker
 
-        edges = [sample.graph.edges.shape[1] for sample in train + validation]
-        affordable = int(seconds / sum(STEP_SECONDS + EDGE_SECONDS * count for count in edges))
-        if affordable < FEWEST_EPOCHS:
+        if not (config := RankerConfig().within(seconds, train + validation)):
             return {}
-        config = RankerConfig(epochs=min(RankerConfig().epochs, affordable))
         if not (network := train_ranker(train, validation, config, seed).network.tobytes()):
             return {}
         return {f"ranker, tiers {tiers}": cls(network=network, tiers=tiers) for tiers in TIERS}
