@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from mipguide.disjunctions import Disjunctions
+
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
@@ -33,6 +35,8 @@ class Problem:
     offset: float = 0.0
     row_names: tuple[str, ...] = ()
     """Empty if the rows have none. They need not be unique, and serve only messages and files."""
+    disjunctions: Disjunctions = Disjunctions()  # noqa: RUF009
+    """Without them the rest is a relaxation, which is all that guidance sees."""
 
     def __post_init__(self) -> None:
         self.matrix.sum_duplicates()  # also sorts, which scipy would otherwise do in place later
@@ -78,6 +82,8 @@ class Problem:
             *(self.row_lower, self.row_upper, matrix.data, matrix.indices, matrix.indptr),
         ):
             digest.update(np.asarray(part, dtype=np.float64).tobytes())
+        if self.disjunctions:
+            digest.update(repr(self.disjunctions).encode())
         return digest.hexdigest()
 
     def one_sided_rows(self) -> Iterator[tuple[str, csr_array, Floats]]:

@@ -20,7 +20,7 @@ rule fit_policy:
     params:
         version=2,
         ledger=LEDGER,
-        solver=json.dumps(experiment.fit_solver),
+        solver=lambda w: json.dumps(plan.able(w.family, experiment.fit_solver)),
         goal=goal_of,
         solutions=solutions_of,
         budget=experiment.policy.budget,
@@ -57,7 +57,7 @@ rule tune_with_smac:
     params:
         version=1,
         ledger=LEDGER,
-        solver=json.dumps(experiment.fit_solver),
+        solver=lambda w: json.dumps(plan.able(w.family, experiment.fit_solver)),
         goal=goal_of,
         solutions=solutions_of,
         budget=experiment.policy.budget,

@@ -5,10 +5,11 @@ import hashlib
 import os
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from mipguide.disjunctions import Feature
 from mipguide.errors import InputError, unknown
 from mipguide.fitting.budget import MOST, Budget, check_count, check_room
 from mipguide.fitting.process import run_apart
@@ -17,7 +18,6 @@ from mipguide.fitting.state import Fit
 from mipguide.fitting.task import FitTask
 from mipguide.fitting.verdict import decide
 from mipguide.goal import Goal, parse_gap
-from mipguide.guidance import Guidance
 from mipguide.instances import copies
 from mipguide.instances.folder import File, list_files, solution_files, stamp
 from mipguide.policy import Policy
@@ -27,7 +27,6 @@ from mipguide.runtime.progress import heartbeat
 from mipguide.runtime.writing import write_text
 from mipguide.solvers import registry
 from mipguide.solvers.files import file_format
-from mipguide.solvers.solving import check_abilities
 
 RESULTS = Path("results/fit")
 """Within a working folder, where stored ones have their solves."""
@@ -58,7 +57,7 @@ def fit(
     started, out = time.time(), Path(out)
     limits = Budget.parse({"budget": budget, "cores": cores})
     goal = Goal(parse_gap(gap), time_limit, threads)
-    solver = _able_solver(solver.lower(), goal)
+    _able_solver(solver := solver.lower(), goal)
     cores = min(limits.cores or physical_cores(), physical_cores())
     if goal.threads > cores:
         raise InputError(
@@ -78,7 +77,9 @@ def fit(
             instances=list(files),
             solutions=solution_files([file.path for file in files.values()]),
             ledger=workdir / RESULTS / "solves",
-            solver=solver,
+            solver=_able_solver(
+                solver, goal, {f for file in files.values() for f in file.features}
+            ),
             goal=goal,
             budget=limits.budget,
             cores=cores,
@@ -92,16 +93,11 @@ def fit(
     return policy
 
 
-def _able_solver(solver: str, goal: Goal) -> str:
-    """Of those that `auto` stands for, only one may be able to search on several threads."""
+def _able_solver(solver: str, goal: Goal, features: Iterable[Feature] = ()) -> str:
     if solver not in (known := [registry.AUTO, *registry.names("settings")]):
         raise InputError(unknown("solver to fit", solver, known))
-    if solver == registry.AUTO and goal.threads > 1:
-        solver = next(
-            name for name in registry.meant_by(solver) if name in registry.names("threads")
-        )
+    solver = registry.narrowed(solver, [*registry.needs_of(goal), *features])
     for entry in map(registry.entry, registry.meant_by(solver)):
-        check_abilities(entry, Guidance(), False, goal)
         entry.solver.version()  # fails at once if it is not installed
     return solver
 

@@ -11,13 +11,16 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from mipguide.disjunctions import Feature
 from mipguide.errors import InputError
+from mipguide.problem import Problem
 from mipguide.runtime.progress import tracked
 from mipguide.runtime.writing import write_text
+from mipguide.solvers.branches import with_rows_of
 from mipguide.solvers.files import EXTENSION, FILE_TYPES, file_format, read_problem, text_chunks
 
 MAX_FILES = 100_000
@@ -29,6 +32,8 @@ class File(NamedTuple):
     digest: str
     identity: str = ""
     """The same for all files that hold one model."""
+    features: tuple[Feature, ...] = ()
+    """What a solver must be able to take."""
 
 
 def list_files(
@@ -39,19 +44,13 @@ def list_files(
     Hidden files, other types and all below `skip` are passed over. `index` remembers what was
     found, so that only new and changed files are read again.
     """
-    if not folder.is_dir():
-        raise InputError(f"{folder}: no such folder")
-    paths = sorted(islice(_walk(folder, skip), MAX_FILES + 1))
-    if not paths:
-        raise InputError(f"{folder}: holds no {FILE_TYPES}")
-    if len(paths) > MAX_FILES:
-        raise InputError(f"{folder}: over the limit of {MAX_FILES:,} instance files")
-    known: dict[str, str] = {}
+    paths = instance_paths(folder, skip)
+    known: dict[str, Any] = {}
     with suppress(OSError, ValueError):
         known = json.loads(index.read_bytes()) if index else {}
-    found: dict[str, str] = {}
+    found: dict[str, Any] = {}
 
-    def remembered(key: str, work: Callable[[Path], str], path: Path) -> str:
+    def remembered(key: str, work: Callable[[Path], Any], path: Path) -> Any:
         found[key] = found.get(key) or known.get(key) or work(path)
         return found[key]
 
@@ -61,12 +60,25 @@ def list_files(
     ]
     files: dict[str, File] = {}
     for file in tracked(sorted(listed, key=lambda file: file.digest), f"reading {folder}"):
-        files.setdefault(remembered(file.digest, _identity, file.path), file)
+        identity, *features = remembered(f"model {file.digest}", _described, file.path)
+        files.setdefault(identity, file._replace(identity=identity, features=tuple(features)))
         if len(files) == most:
             break
     if index and found != known:
         write_text(index, json.dumps(found))
-    return [file._replace(identity=identity) for identity, file in files.items()]
+    return list(files.values())
+
+
+def instance_paths(folder: Path, skip: Path | None = None) -> list[Path]:
+    """All below the folder, by name."""
+    if not folder.is_dir():
+        raise InputError(f"{folder}: no such folder")
+    paths = sorted(islice(_walk(folder, skip), MAX_FILES + 1))
+    if not paths:
+        raise InputError(f"{folder}: holds no {FILE_TYPES}")
+    if len(paths) > MAX_FILES:
+        raise InputError(f"{folder}: over the limit of {MAX_FILES:,} instance files")
+    return paths
 
 
 def solution_files(instances: Sequence[Path]) -> dict[int, Path]:
@@ -109,9 +121,18 @@ def stamp(path: Path) -> str:
     return f"{path} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
 
-def _identity(path: Path) -> str:
-    """The same for one model under any title, in either format, and in any order."""
+def _described(path: Path) -> list[str]:
     problem = read_problem(path)
+    return [_identity(problem), *problem.disjunctions.features]
+
+
+def _identity(problem: Problem) -> str:
+    """The same for one model under any title, in either format, and in any order."""
+    names, (sets, indicators, semi) = problem.names, problem.disjunctions
+    disjunctions = [(own.order, *(names[j] for j in own.columns)) for own in sets]
+    disjunctions += [(own.value, names[own.switch]) for own in indicators]
+    disjunctions += [(0, names[own.column], f"{own.lower:.6g} {own.upper:.6g}") for own in semi]
+    problem = with_rows_of(problem, indicators)
     order = np.argsort(problem.names)
     matrix = problem.matrix[:, order].astype(np.float32).sorted_indices()
     sums = matrix @ np.random.default_rng(0).random(problem.columns)
@@ -119,4 +140,5 @@ def _identity(path: Path) -> str:
     rows = rows[:, np.isfinite(rows[1])]
     columns = problem.sign * problem.cost, problem.lower, problem.upper, problem.integer
     values = np.concatenate([*rows[:, np.lexsort(rows)], *(part[order] for part in columns)])
-    return hashlib.sha256((values.astype(np.float32) + 0).tobytes()).hexdigest()[:16]  # no -0
+    data = (values.astype(np.float32) + 0).tobytes()  # no -0
+    return hashlib.sha256(data + repr(sorted(disjunctions)).encode()).hexdigest()[:16]

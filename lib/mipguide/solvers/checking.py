@@ -8,7 +8,9 @@ import dataclasses
 
 import numpy as np
 
+from mipguide.disjunctions import Disjunctions
 from mipguide.problem import Floats, Problem
+from mipguide.solvers.branches import nearest_branch
 from mipguide.solvers.numerics import row_maxima
 
 TOLERANCE = 1e-5
@@ -21,14 +23,17 @@ SUM_NOISE = 1e-11
 
 def rounded(problem: Problem, x: Floats) -> Floats:
     """With whole integers, and every value within its bounds."""
+    problem = nearest_branch(problem, x)
     return np.where(problem.integer, np.round(x), x.clip(problem.lower, problem.upper)) + 0.0
 
 
 def breach(problem: Problem, x: Floats) -> str:
     """The row or bound that a rounded solution breaks the most, in words, or ""."""
+    also = ", or a disjunction on it" * bool(problem.disjunctions)
+    problem = nearest_branch(problem, x)
     outside = ~(np.maximum(problem.lower - x, x - problem.upper) <= TOLERANCE)
     if outside.any():
-        return f"the bounds of '{problem.names[outside.argmax()]}'"
+        return f"the bounds of '{problem.names[outside.argmax()]}'{also}"
     activity, sizes = problem.matrix @ x, abs(problem.matrix)
     excess = np.maximum(problem.row_lower - activity, activity - problem.row_upper)
     largest = row_maxima(sizes, sizes.data)
@@ -43,7 +48,7 @@ def breach(problem: Problem, x: Floats) -> str:
 
 def continuous_part(problem: Problem, x: Floats) -> Problem:
     """The LP that is left when the integers are fixed at their values in `x`."""
-    free = ~problem.integer
+    problem, free = nearest_branch(problem, x), ~problem.integer
     fixed = problem.matrix @ np.where(free, 0, x)
     matrix = problem.matrix[:, free]
     rows = np.diff(matrix.indptr) > 0
@@ -61,7 +66,8 @@ def continuous_part(problem: Problem, x: Floats) -> Problem:
 
 
 def relaxed(problem: Problem) -> Problem:
-    return dataclasses.replace(problem, integer=np.zeros(problem.columns, bool))
+    continuous = np.zeros(problem.columns, bool)
+    return dataclasses.replace(problem, integer=continuous, disjunctions=Disjunctions())
 
 
 def objective_noise(problem: Problem, objective: float) -> float:

@@ -33,7 +33,7 @@ def dive(problem: Problem, goal: Goal, seconds: float, seed: int = 0) -> Answer:
 
     The search's own bound holds only in the neighbourhood, so it is never passed on.
     """
-    if is_extreme(problem) or not problem.integer.any():
+    if is_extreme(problem) or problem.disjunctions or not problem.integer.any():
         return Answer("time_limit")
     gap = max(SHARE_OF_GAP * goal.gap, SMALLEST_GAP)
     attempts = Attempts(LP_SOLVER, Goal(gap, seconds), Limits(), seed)

@@ -3,22 +3,34 @@
 import importlib
 import pkgutil
 import sys
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from types import ModuleType
 from typing import Literal
 
+from mipguide.disjunctions import TITLES, Feature
 from mipguide.errors import SolverError, unknown
+from mipguide.goal import Goal
 from mipguide.guidance import Value
 from mipguide.solvers.base import Solver
 from mipguide.solvers.space import Space
 
-Ability = Literal["priorities", "cuts", "separation", "branching", "settings", "auto", "threads"]
+Ability = Literal[
+    "priorities", "cuts", "separation", "branching", "settings", "auto", "threads", Feature
+]
 """To take branching priorities; to take cuts as more than plain rows; to turn its own cuts off; to
 report where it branches; to have a space, and so policies; to be tried by `fit --solver auto`; to
-search on several threads."""
+search on several threads; to take each kind of disjunction."""
+ACTIONS: dict[Ability, str] = {
+    "priorities": "take branching priorities",
+    "separation": "turn its cuts off",
+    "branching": "report where it branches",
+    "settings": "take search settings",
+    "threads": "search on several threads",
+    **{feature: f"take {title}" for feature, title in TITLES.items()},
+}
 AUTO = "auto"
 """In place of a solver's name: whichever is better on the family."""
 
@@ -38,6 +50,12 @@ class SolverEntry:
 
     def can(self, ability: Ability) -> bool:
         return ability in self.abilities
+
+    def require(self, abilities: Iterable[Ability]) -> None:
+        for ability in abilities:
+            if not self.can(ability):
+                others = " or ".join(names(ability))
+                raise SolverError(f"{self.title} cannot {ACTIONS[ability]}; use {others}")
 
     def module(self, name: str) -> ModuleType:
         """From its folder: `solver`, and with settings also `space`, `live` and `export`."""
@@ -95,6 +113,18 @@ def meant_by(solver: str) -> list[str]:
     return names("auto") if solver == AUTO else [solver]
 
 
+def needs_of(goal: Goal) -> list[Ability]:
+    return ["threads"] if goal.threads > 1 else []
+
+
+def narrowed(solver: str, needs: Collection[Ability]) -> str:
+    """`auto`, or else the first of its solvers that has these abilities, if some lack them."""
+    able = [name for name in meant_by(solver) if all(map(entry(name).can, needs))]
+    if not able:
+        entry(meant_by(solver)[0]).require(needs)
+    return solver if able == meant_by(solver) else able[0]
+
+
 def owner(model: object) -> SolverEntry:
     """The solver whose live model this is. It imports none that the user has not."""
     candidates = [entry(name) for name in names("settings")]
@@ -102,7 +132,10 @@ def owner(model: object) -> SolverEntry:
         if sys.modules.get(own.package) and isinstance(model, own.module("live").MODEL):
             return own
     packages = ", ".join(own.package for own in candidates)
-    raise SolverError(f"{type(model)} is not a model of a solver that can be guided ({packages})")
+    raise SolverError(
+        f"{type(model)} is not a model of a solver that can be guided ({packages}). "
+        "For a Pyomo, PuLP or linopy model, call mipguide.solve(model, policy)"
+    )
 
 
 def entry(name: str) -> SolverEntry:

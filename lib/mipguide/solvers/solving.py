@@ -43,6 +43,7 @@ def solve(
         if name not in problem.position:
             raise SolverError(f"the guidance names '{name}', which is not a variable")
     check_abilities(registry.entry(solver), guidance, statistics, goal)
+    registry.entry(solver).require(problem.disjunctions.features)
     settings = safe_settings(guidance.settings, problem, solver)
     guidance = dataclasses.replace(guidance, settings=settings)
     attempts = Attempts(solver, goal, limits, seed, statistics, profile)
@@ -92,15 +93,9 @@ def check_abilities(
     entry: registry.SolverEntry, guidance: Guidance, statistics: bool, goal: Goal
 ) -> None:
     entry.check(guidance.settings)
-    needs: list[tuple[registry.Ability, bool, str]] = [
-        ("priorities", bool(guidance.priorities), "take branching priorities"),
-        ("branching", statistics, "report where it branches"),
-        ("threads", goal.threads > 1, "search on several threads"),
-    ]
-    for ability, needed, action in needs:
-        if needed and not entry.can(ability):
-            others = " or ".join(registry.names(ability))
-            raise SolverError(f"{entry.title} cannot {action}; use {others}")
+    entry.require(["priorities"] if guidance.priorities else [])
+    entry.require(["branching"] if statistics else [])
+    entry.require(registry.needs_of(goal))
 
 
 def _with_fallback(

@@ -192,7 +192,8 @@ class Dives:
         if checking.breach(problem, x):
             return False
         self.best = x
-        self.attempts.incumbents += on_the_way
+        if not problem.disjunctions:  # which the dive did not see
+            self.attempts.incumbents += on_the_way
         self.attempts.note(problem, x)
         return True
 

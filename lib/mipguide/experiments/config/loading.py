@@ -12,12 +12,6 @@ from mipguide.fitting.budget import check_room
 from mipguide.runtime.isolation import physical_cores
 from mipguide.solvers import registry
 
-ACTIONS = {
-    "priorities": "take branching priorities",
-    "separation": "turn its cuts off",
-    "settings": "take search settings",
-}
-
 
 def load(defaults: Mapping[str, Any], *overrides: Mapping[str, Any]) -> Config:
     """Later layers win key by key, except that one which lists `families` keeps only those."""
@@ -90,8 +84,9 @@ def _check_abilities(config: Config, table: str) -> None:
         for solver in solvers:
             for entry in map(registry.entry, registry.meant_by(solver)):
                 if method.needs and not entry.can(method.needs):
+                    action = registry.ACTIONS[method.needs]
                     raise InputError(
-                        f"tables.{table}: {entry.title} cannot {ACTIONS[method.needs]}, which the "
+                        f"tables.{table}: {entry.title} cannot {action}, which the "
                         f"method '{name}' needs. Use {' or '.join(registry.names(method.needs))}, "
                         f"or leave the table out with `families: []`. The keys cuts.solver and "
                         "policy.solver choose a solver for those tables alone"

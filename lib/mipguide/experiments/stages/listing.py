@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from mipguide.disjunctions import Feature
 from mipguide.errors import InputError
 from mipguide.experiments.config import Config, Counts
 from mipguide.instances.folder import File, list_files, split_of
@@ -23,6 +24,7 @@ class Instance(NamedTuple):
     split: str
     extension: str = "mps"
     source: Path | None = None
+    features: tuple[Feature, ...] = ()
 
 
 def folder_name(family: str) -> str:
@@ -61,7 +63,9 @@ def list_instances(config: Config, name: str, root: str) -> list[Instance]:
             f"{min(missing)} split; add files (20 is enough) or change `seed`"
         )
     return [
-        Instance(file.digest, file.name, split, f"{file_format(file.path)}.gz", file.path)
+        Instance(
+            file.digest, file.name, split, f"{file_format(file.path)}.gz", file.path, file.features
+        )
         for file, split in (splits | dict.fromkeys(tests, "test")).items()
     ]
 

@@ -13,7 +13,7 @@ from mipguide.experiments.stages.listing import SPLITS, folder_name, list_instan
 from mipguide.fitting.budget import FEWEST, MOST, check_count
 from mipguide.goal import Goal
 from mipguide.instances.folder import solution_files
-from mipguide.solvers.registry import AUTO
+from mipguide.solvers.registry import AUTO, narrowed, needs_of
 
 MIPLIB = "results/miplib"
 """Shared by all experiments."""
@@ -31,6 +31,7 @@ class Plan:
             family: {instance.key: instance for instance in list_instances(config, name, self.root)}
             for family, name in self.families.items()
         }
+        self.able = cache(self._able)
         self.lineage = cache(lambda *names, table="backdoors": config.lineage(names, table))
 
     def tables(self, targets: Iterable[str] = ()) -> list[str]:
@@ -120,9 +121,18 @@ class Plan:
     def goal(self, family: str) -> Goal:
         return self.config.goal(self.families[family])
 
+    def _able(self, family: str, solver: str) -> str:
+        """`auto` leaves out a solver that cannot take the family's instances or its goal."""
+        needs = {need for own in self.instances[family].values() for need in own.features}
+        return (
+            narrowed(solver, [*needs, *needs_of(self.goal(family))]) if solver == AUTO else solver
+        )
+
     def solving(self, family: str, table: str, key: str = "") -> str:
         """As JSON."""
         solving = self.config.solving(self.families[family], table)
+        if solving.also_on and (solver := self.able(family, AUTO)) != AUTO:
+            solving = solving.model_copy(update={"solver": solver, "also_on": ()})
         for path in self.own_solution(family, key) if key else ():
             solving = solving.model_copy(update={"solution": path})
         return solving.model_dump_json(exclude_defaults=True)

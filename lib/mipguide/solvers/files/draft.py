@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
 from scipy.sparse import coo_array
 
 from mipguide.problem import Bools, Floats, Problem
+from mipguide.solvers.files.stated_disjunctions import StatedDisjunctions
 from mipguide.solvers.files.text import decode
 
 INFINITY = 1e20
@@ -65,6 +66,7 @@ class Draft:
     row_names: Collection[bytes]
     maximise: bool
     offset: float
+    disjunctions: StatedDisjunctions = field(default_factory=StatedDisjunctions)
 
     def problem(self) -> Problem:
         if not self.names:
@@ -78,7 +80,7 @@ class Draft:
         matrix.eliminate_zeros()
         lower, upper = _interval(self.lower, self.upper, "variable", self.names)
         row_lower, row_upper = _interval(self.row_lower, self.row_upper, "row", self.row_names)
-        return Problem(
+        linear = Problem(
             cost=self.cost,
             matrix=matrix,
             row_lower=row_lower,
@@ -91,6 +93,10 @@ class Draft:
             offset=self.offset,
             row_names=row_names,
         )
+        try:
+            return self.disjunctions.added_to(linear)
+        except ValueError as error:
+            raise Fault(str(error)) from None
 
 
 def _decoded(names: Collection[bytes]) -> tuple[str, ...]:

@@ -104,10 +104,10 @@ def numbers(words: Words, lines: Ints) -> Floats:
         values = np.fromiter(map(float, listed), float, len(listed))
         if not np.isnan(values).any() and b"_" not in b"".join(listed):
             return values
-    return np.array([_number(word, line) for word, line in zip(listed, lines, strict=True)])
+    return np.array([number(word, line) for word, line in zip(listed, lines, strict=True)])
 
 
-def _number(word: bytes, line: int) -> float:
+def number(word: bytes, line: int) -> float:
     with suppress(ValueError):
         value = float(word.translate(EXPONENTS))
         if value == value and b"_" not in word:  # Python also takes nan and 1_0

@@ -14,9 +14,11 @@ READERS = {
     "bounds": LpSections.read_bounds,
     "generals": LpSections.read_generals,
     "binaries": LpSections.read_binaries,
+    "semi": LpSections.read_semi,
+    "sets": LpSections.read_sets,
 }
 OBJECTIVES = ("maximise", "minimise")
-LISTS = ("generals", "binaries")
+LISTS = ("generals", "binaries", "semi")
 COMMENT = re.compile(rb"\\[^\n]*")
 USED_AS_NAME = re.compile(rb"(?i)[ \t]*+(?:[-+:]|free[ \t]*+\n)|\s*+[<>=]")
 """What follows a variable or a label, and never a header."""

@@ -17,8 +17,8 @@ KEYWORDS = {
     "general constraints": rb"gen(?:eral)?[ \t]+constr(?:aints?|s)?|gencons|g\.c\.",
     "generals": rb"gen(?:erals?)?|int(?:egers?)?",
     "binaries": rb"bin(?:ary|aries)?",
-    "semi-continuous variables": rb"semi-continuous|semis?",
-    "SOS constraints": rb"sos[12]?",
+    "semi": rb"semi-continuous|semis?",
+    "sets": rb"sos[12]?",
     "piecewise-linear objectives": rb"pwlobj",
     "piecewise-linear constraints": rb"pwl",
     "multiple scenarios": rb"scenario(?=[ \t]+\S+[ \t]*\n)",
@@ -53,6 +53,10 @@ class Grammar(NamedTuple):
     bound: re.Pattern[bytes]
     """An optional value and sense, a name, then "free" or an optional sense and value."""
     name: re.Pattern[bytes]
+    switch: re.Pattern[bytes]
+    """What comes before an indicator's row: a label, a name, and 0 or 1."""
+    member: re.Pattern[bytes]
+    """In the SOS section: a set's label and order, or else a name and its weight."""
 
 
 @cache
@@ -75,5 +79,7 @@ def grammar(spaced: bool) -> Grammar:
         rb"(?:(%(value)b)\s*+(%(sense)b)\s*+(?!%(value)b\s))?(%(name)b)"
         rb"(?:[ \t]++((?i:free))|\s*+(%(sense)b)\s*+(%(value)b))?(?=\s)\s*+",
         rb"%(name)b(?=\s)|(\S+)",
+        rb"%(label)b(%(name)b)\s*+=\s*+([01])(?:\.0*+)?+\s*+->\s*+",
+        rb"(?:(?:[^\s:]*+[ \t]*+:(?!:)\s*+)?[Ss]([12])\s*+::|(%(name)b)\s*+:\s*+(%(value)b))\s*+",
     )
     return Grammar(*(re.compile(pattern % parts) for pattern in patterns))

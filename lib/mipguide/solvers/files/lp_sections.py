@@ -9,13 +9,14 @@ from scipy.sparse import coo_array
 
 from mipguide.solvers.files.draft import INFINITY, LARGEST_COEFFICIENT, Draft, Fault, quote
 from mipguide.solvers.files.lp_grammar import HEADER, grammar
+from mipguide.solvers.files.stated_disjunctions import StatedDisjunctions
 
 BLANKS = re.compile(rb"\s*")
 LINE = re.compile(rb"[^\n]*")
 DECIMAL_COMMA = re.compile(rb"(?<![^-+<>=:\s])[\d.]*+,\d[\d.,]*+")
 FEATURES = {
-    "indicator constraints": re.compile(rb"->|<-(?![\d. ]*\d)"),
-    "SOS constraints": re.compile(rb"(?i)S[12][ \t]*::"),
+    "indicators other than `b = 1 -> row`": re.compile(rb"->|<-(?![\d. ]*\d)"),
+    "SOS constraints outside an SOS section": re.compile(rb"(?i)S[12][ \t]*::"),
     "quadratic terms": re.compile(rb"(?<![^-+:\s])\[|\^|[^\d\s.][ \t]*+\*[ \t]*+[^\d\s.]"),
 }
 """What a statement that is not linear may be instead."""
@@ -41,6 +42,7 @@ class LpSections:
         self.upper: dict[int, float] = {}
         self.generals: list[int] = []
         self.binaries: list[int] = []
+        self.disjunctions = StatedDisjunctions()
 
     def line(self, position: int) -> int:
         return self.text.count(b"\n", 0, position)
@@ -54,8 +56,12 @@ class LpSections:
 
     def read_rows(self, start: int, end: int) -> None:
         """Lazy constraints and user cuts are ordinary rows too."""
-        for row in self._statements(self.grammar.row, start, end):
+        for switch, row in self._rows(start, end):
             label, left, left_sense, _, sense, right = row.groups()
+            if switch:
+                label, name, value = switch.groups()
+                column = self._column(name, switch.start())
+                self.disjunctions.switches[len(self.row_names)] = column, int(value)
             if label and label.lower() == b"bounds" and not row[0].split(b"\n")[0][7:].strip():
                 cause = f"{quote(label + b':')} may be a header or a row's name: drop the colon"
                 raise Fault(f"{cause}, or rename the row", self.line(row.start()))
@@ -69,7 +75,7 @@ class LpSections:
             self.row_ends.append(len(self.entries[0]))
 
     def read_bounds(self, start: int, end: int) -> None:
-        for bound in self._statements(self.grammar.bound, start, end):
+        for bound in self._statements(self.grammar.bound, "a bound", start, end):
             left, left_sense, name, free, sense, right = bound.groups()
             if not (left or free or right) or (left and free):
                 raise self._fault("a bound", bound.start(), end)
@@ -86,6 +92,24 @@ class LpSections:
 
     def read_binaries(self, start: int, end: int) -> None:
         self.binaries += self._listed(start, end)
+
+    def read_semi(self, start: int, end: int) -> None:
+        self.disjunctions.semi += self._listed(start, end)
+
+    def read_sets(self, start: int, end: int) -> None:
+        sets, expected = (
+            self.disjunctions.sets,
+            "S1:: or S2::, and then names with weights as in x:1",
+        )
+        for member in self._statements(self.grammar.member, expected, start, end):
+            order, name, weight = member.groups()
+            if order:
+                sets.append((int(order), []))
+            elif sets:
+                column = self._column(name, member.start())
+                sets[-1][1].append((column, float(b"".join(weight.split()))))
+            else:
+                raise Fault(f"expected {expected}", self.line(member.start()))
 
     def draft(self) -> Draft:
         count = len(self.columns)
@@ -112,21 +136,33 @@ class LpSections:
             row_names=self.row_names,
             maximise=self.maximise,
             offset=self.offset,
+            disjunctions=self.disjunctions,
         )
 
     def _statements(
-        self, pattern: re.Pattern[bytes], start: int, end: int
+        self, pattern: re.Pattern[bytes], expected: str, start: int, end: int
     ) -> Iterator[re.Match[bytes]]:
         position = _end(BLANKS, self.text, start, end)
         while position < end:
-            if statement := pattern.match(self.text, position, end):
-                yield statement
-                position = statement.end()
-            elif pattern is self.grammar.bound:
-                raise self._fault("a bound", position, end)
-            else:
-                position = _end(self.grammar.objective, self.text, position, end)
+            if not (statement := pattern.match(self.text, position, end)):
+                raise self._fault(expected, position, end)
+            yield statement
+            position = statement.end()
+
+    def _rows(
+        self, start: int, end: int
+    ) -> Iterator[tuple[re.Match[bytes] | None, re.Match[bytes]]]:
+        """Each with its switch, if it is an indicator's."""
+        text, patterns = self.text, self.grammar
+        position, has_switches = _end(BLANKS, text, start, end), text.find(b"->", start, end) >= 0
+        while position < end:
+            switch = patterns.switch.match(text, position, end) if has_switches else None
+            position = switch.end() if switch else position
+            if not (row := patterns.row.match(text, position, end)):
+                position = _end(patterns.objective, text, position, end)
                 raise self._fault("+ or - and a term, or <=, >= or = and a number", position, end)
+            yield switch, row
+            position = row.end()
 
     def _add_terms(self, start: int, end: int, values: array, columns: array, most: float) -> float:
         """Append the terms that have a variable, and give the sum of the others."""

@@ -1,15 +1,16 @@
 """The layout of an MPS file: its sections, its objective's sense, and fixed or free format."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from mipguide.solvers.files.draft import Draft, Fault, quote
 from mipguide.solvers.files.lines import Lines
+from mipguide.solvers.files.mps_disjunctions import read_indicators, read_sets
 from mipguide.solvers.files.mps_sections import SPACE, MpsSections
 
-READERS = {
+READERS: dict[bytes, Callable[[MpsSections, Lines], None]] = {
     b"ROWS": MpsSections.read_rows,
     b"LAZYCONS": MpsSections.read_rows,
     b"USERCUTS": MpsSections.read_rows,
@@ -17,11 +18,11 @@ READERS = {
     b"RHS": MpsSections.read_sides,
     b"RANGES": MpsSections.read_ranges,
     b"BOUNDS": MpsSections.read_bounds,
+    b"SOS": read_sets,
+    b"SETS": read_sets,
+    b"INDICATORS": read_indicators,
 }
 UNSUPPORTED = {
-    b"SOS": "SOS constraints",
-    b"SETS": "SOS constraints",
-    b"INDICATORS": "indicator constraints",
     b"QUADOBJ": "quadratic objectives",
     b"QMATRIX": "quadratic objectives",
     b"QSECTION": "quadratic terms",

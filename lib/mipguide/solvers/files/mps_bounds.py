@@ -18,10 +18,13 @@ EFFECTS = {
     b"BV": (0.0, 1.0, True),
     b"UI": (KEPT, VALUE, True),
     b"LI": (VALUE, KEPT, True),
+    b"SC": (KEPT, VALUE, False),
+    b"SI": (KEPT, VALUE, True),
 }
 """Of each type: on the lower bound, on the upper bound, and whether the column becomes integer."""
 TYPES = {spelling: i for i, name in enumerate(EFFECTS) for spelling in (name, name.lower())}
-UNSUPPORTED = {b"SC": "semi-continuous variables", b"SI": "semi-integer variables"}
+SEMI = TYPES[b"SC"], TYPES[b"SI"]
+"""Their column may also be 0. With no value, it has no upper bound."""
 
 
 class Bounds:
@@ -30,17 +33,17 @@ class Bounds:
     def __init__(self, columns: dict[bytes, int]) -> None:
         self.columns = columns
         self.sets: dict[bytes, int] = {}
+        self.semi: list[int] = []
         self.blocks: list[tuple[Ints, Floats, Ints, Ints]] = []
         """For each line: its column, its effects, its set and its number."""
 
     def read(self, lines: Lines) -> None:
         """A column that only this section names is added, as PuLP's unused variables need."""
         types = look_up(TYPES, lines.word(0))
-        if feature := UNSUPPORTED.get(lines.line(odd := int(types.argmin()))[0].upper()):
-            raise Fault.unsupported(feature, lines.number[odd])
         lines.require(types >= 0, "a type of bound such as UP, LO or BV")
         effects = np.array(list(EFFECTS.values()))[types]
-        valued = (effects == VALUE).any(axis=1)
+        semi = np.isin(types, SEMI)
+        valued = (effects == VALUE).any(axis=1) & ~semi
         lines.require((lines.count >= 2 + valued) & (lines.count <= 4), "a column and its bound")
 
         # The set's name may be left out, and a type that needs no value may have one.
@@ -49,12 +52,16 @@ class Bounds:
         unsure = unsure[look_up(self.columns, lines.words[lines.first[unsure] + 2]) < 0]
         position[unsure[look_up(self.columns, lines.words[lines.first[unsure] + 1]) >= 0]] = 1
 
-        values = np.zeros(len(lines))
+        values = np.full(len(lines), np.inf)
         given = lines.count > position + 1
         values[given] = numbers(lines[given].word(position[given] + 1), lines.number[given])
+        lines.require(
+            ~semi | (values != 0), "an upper bound other than 0, which some take for none"
+        )
         effects = np.where(effects == VALUE, values[:, None], effects)
         sets = np.where(position == 2, _numbered(self.sets, lines.word(1)), -1)
         columns = _numbered(self.columns, lines.word(position))
+        self.semi += columns[semi].tolist()
         self.blocks.append((columns, effects, sets, lines.number))
 
     def arrays(self, marked: Bools) -> tuple[Floats, Floats, Bools]:

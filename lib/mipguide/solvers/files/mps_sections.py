@@ -1,6 +1,7 @@
 """The sections of an MPS file that hold the model, each read a block of lines at a time."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from mipguide.problem import Floats, Ints
 from mipguide.solvers.files.draft import INFINITY, LARGEST_COEFFICIENT, Draft, Fault, quote
 from mipguide.solvers.files.lines import Lines, Words, look_up, numbers
 from mipguide.solvers.files.mps_bounds import Bounds
+from mipguide.solvers.files.stated_disjunctions import StatedDisjunctions
 
 SPACE = b"\0"
 """Stands for a space inside a name while the file is split into words."""
@@ -41,6 +43,7 @@ class MpsSections:
         self.sides: dict[int, float] = {}
         self.ranges: dict[int, float] = {}
         self.bounds = Bounds(self.columns)
+        self.disjunctions = StatedDisjunctions(semi=self.bounds.semi)
 
     def read_rows(self, lines: Lines) -> None:
         """Lazy constraints and user cuts are ordinary rows too."""
@@ -104,6 +107,7 @@ class MpsSections:
         shape = int(bounded.sum()), len(self.columns)
         row_lower, row_upper = self._row_limits(kinds)
         lower, upper, integer = self.bounds.arrays(np.frombuffer(self.marked, bool))
+        switches = {int(positions[row]): own for row, own in self.disjunctions.switches.items()}
         return Draft(
             cost=cost,
             entries=coo_array((values[kept], (positions[rows[kept]], columns[kept])), shape),
@@ -116,6 +120,7 @@ class MpsSections:
             row_names=_with_spaces(np.fromiter(self.rows, object)[bounded].tolist()),
             maximise=self.maximise,
             offset=-self.sides[objective] if objective in self.sides else 0.0,
+            disjunctions=replace(self.disjunctions, switches=switches),
         )
 
     def _without_markers(self, lines: Lines) -> tuple[Lines, np.ndarray]:
@@ -128,7 +133,7 @@ class MpsSections:
             if b"'MARKER'" not in words:
                 continue
             if words[-1] in (b"'SOSORG'", b"'SOSEND'"):
-                raise Fault.unsupported("SOS constraints", lines.number[index])
+                raise Fault.unsupported("SOS markers, unlike an SOS section,", lines.number[index])
             if words[-1] not in (b"'INTORG'", b"'INTEND'"):
                 raise Fault(f"unknown marker {quote(words[-1])}", lines.number[index])
             markers[index] = True

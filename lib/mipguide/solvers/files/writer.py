@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import numpy as np
 from mipguide.errors import InputError
 from mipguide.problem import Floats, Problem
 from mipguide.runtime.writing import atomic
+from mipguide.solvers.branches import stated_bounds, with_rows_of
 from mipguide.solvers.files.lp_grammar import HEADER
 from mipguide.solvers.files.text import FILE_TYPES, file_format, opener
 
@@ -29,6 +31,10 @@ def write_problem(problem: Problem, path: Path) -> None:
     """
     if (extension := file_format(path)) is None:
         raise InputError(f"{path}: not an {FILE_TYPES}")
+    lower, upper = stated_bounds(problem)
+    problem = replace(
+        with_rows_of(problem, problem.disjunctions.indicators), lower=lower, upper=upper
+    )
     names, rows = written_names(problem, extension)
     title = "_".join(path.name.partition(".")[0].split())
     lines = _mps(problem, names, rows, title) if extension == "mps" else _lp(problem, names, rows)
@@ -88,8 +94,18 @@ def _mps(problem: Problem, names: Sequence[str], rows: Sequence[str], title: str
         body = "".join(f"    {section:8}  {row}  {text}\n" for row, text in pairs if text != "0")
         yield f"{section}\n{body}" if body or section == "RHS" else ""
     yield "BOUNDS\n"
-    bounds = zip(names, _texts(problem.lower), _texts(problem.upper), problem.integer, strict=True)
+    sets, indicators, semi = problem.disjunctions
+    is_semi = np.isin(np.arange(problem.columns), [own.column for own in semi])
+    limits = _texts(problem.lower), _texts(problem.upper)
+    bounds = zip(names, *limits, problem.integer, is_semi, strict=True)
     yield "".join(line for bound in bounds for line in _mps_bounds(*bound))
+    yield "SOS\n" * bool(sets)
+    for index, (order, columns) in enumerate(sets):
+        yield f" S{order} set{index}\n"
+        yield "".join(f"    {names[j]}  {weight}\n" for weight, j in enumerate(columns, start=1))
+    yield "INDICATORS\n" * bool(indicators)
+    for row, own in zip(rows[len(rows) - len(indicators) :], indicators, strict=True):
+        yield f" IF {row}  {names[own.switch]}  {own.value}\n"
     yield "ENDATA\n"
 
 
@@ -107,9 +123,11 @@ def _row_fields(lower: Floats, upper: Floats) -> tuple[list[str], Floats, Floats
     return kinds.tolist(), np.where(greater, lower, upper), ranges
 
 
-def _mps_bounds(name: str, lower: str, upper: str, integer: bool) -> Iterator[str]:
+def _mps_bounds(name: str, lower: str, upper: str, integer: bool, semi: bool) -> Iterator[str]:
     """Nothing is left to the defaults on which readers differ."""
-    if integer and (lower, upper) == ("0", "1"):
+    if semi:
+        yield f" LO BOUND     {name}  {lower}\n SC BOUND     {name}  {upper}\n"
+    elif integer and (lower, upper) == ("0", "1"):
         yield f" BV BOUND     {name}\n"
     elif lower == upper:
         yield f" FX BOUND     {name}  {lower}\n"
@@ -140,8 +158,13 @@ def _lp(problem: Problem, names: Sequence[str], rows: Sequence[str]) -> Iterator
     matrix = problem.matrix
     values, variables = _texts(matrix.data), np.array(names, object)[matrix.indices].tolist()
     sides = _texts(problem.row_lower), _texts(problem.row_upper)
-    for row, lower, upper, (start, end) in zip(rows, *sides, pairwise(matrix.indptr), strict=True):
-        body = terms(values[start:end], variables[start:end]) or f"0 {names[0]}"
+    sets, indicators, semi = problem.disjunctions
+    switches = [""] * (len(rows) - len(indicators))
+    switches += [f"{names[own.switch]} = {own.value} -> " for own in indicators]
+    for row, switch, lower, upper, (start, end) in zip(
+        rows, switches, *sides, pairwise(matrix.indptr), strict=True
+    ):
+        body = switch + (terms(values[start:end], variables[start:end]) or f"0 {names[0]}")
         if lower == upper:
             yield f" {row}: {body} = {lower}\n"
         elif lower == "-1e+30":
@@ -156,4 +179,9 @@ def _lp(problem: Problem, names: Sequence[str], rows: Sequence[str]) -> Iterator
             "1e+30", "+inf"
         )
     yield "Generals\n" + "".join(f" {names[j]}\n" for j in np.flatnonzero(problem.integer).tolist())
+    yield "Semi-continuous\n" * bool(semi) + "".join(f" {names[own.column]}\n" for own in semi)
+    yield "SOS\n" * bool(sets)
+    for index, (order, columns) in enumerate(sets):
+        yield f" set{index}: S{order}::\n"
+        yield "".join(f"  {names[j]}:{weight}\n" for weight, j in enumerate(columns, start=1))
     yield "End\n"

@@ -64,7 +64,29 @@ class Gurobi(Solver):
         model.ObjCon = problem.offset
         for sense, matrix, sides in problem.one_sided_rows():
             model.addMConstr(matrix, self.x, sense, sides)
+        if problem.disjunctions:
+            self._add_disjunctions()
         model.update()
+
+    def _add_disjunctions(self) -> None:
+        model, variables, (sets, indicators, semi) = (
+            self.model,
+            self.x.tolist(),
+            self.problem.disjunctions,
+        )
+        for order, columns in sets:
+            model.addSOS(order, [variables[column] for column in columns])
+        for own in indicators:
+            terms = gurobipy.LinExpr(own.coefficients, [variables[j] for j in own.columns])
+            for sense, side in ((">", own.lower), ("<", own.upper)):
+                if np.isfinite(side):
+                    model.addGenConstrIndicator(
+                        variables[own.switch], own.value, terms, sense, side
+                    )
+        for column, lower, upper in semi:
+            variable = variables[column]
+            variable.VType = GRB.SEMIINT if self.problem.integer[column] else GRB.SEMICONT
+            variable.LB, variable.UB = lower, upper
 
     def limit(self, seconds: float) -> None:
         self.model.Params.TimeLimit = seconds

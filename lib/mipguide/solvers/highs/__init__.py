@@ -6,6 +6,6 @@ ENTRY = SolverEntry(
     "highs",
     "HiGHS",
     "highspy",
-    frozenset({"settings", "auto", "threads"}),
+    frozenset({"settings", "auto", "threads", "semi"}),
     fragile=frozenset({("presolve", "off")}),
 )

@@ -14,6 +14,7 @@ from mipguide.goal import Goal
 from mipguide.guidance import Value
 from mipguide.problem import Floats, Problem
 from mipguide.solvers.base import STRICT_TOLERANCE, Limits, Profile, Solver, Status
+from mipguide.solvers.branches import stated_bounds
 from mipguide.solvers.highs.export import of_goal
 from mipguide.solvers.highs.profile import profile
 
@@ -25,6 +26,8 @@ STATUS: dict[HighsModelStatus, Status] = {
     HighsModelStatus.kTimeLimit: "time_limit",
     HighsModelStatus.kObjectiveTarget: "time_limit",
 }
+SEMI = int(highspy.HighsVarType.kSemiContinuous)
+"""One more is semi-integer."""
 GLANCE = 0.05
 """Seconds between looks at the clock while HiGHS runs."""
 
@@ -40,12 +43,13 @@ class Highs(Solver):
         model.setOptionValue("threads", 1)
         if limits.seconds is not None:
             self.limit(limits.seconds)
-        matrix = problem.matrix
+        matrix, kinds = problem.matrix, problem.integer.astype(np.int32)
+        kinds[[semi.column for semi in problem.disjunctions.semi]] += SEMI
         status = model.passModel(
             *(problem.columns, problem.rows, matrix.nnz, int(highspy.MatrixFormat.kRowwise)),
-            *(int(problem.sign), problem.offset, problem.cost, problem.lower, problem.upper),
+            *(int(problem.sign), problem.offset, problem.cost, *stated_bounds(problem)),
             *(problem.row_lower, problem.row_upper, matrix.indptr, matrix.indices, matrix.data),
-            problem.integer.astype(np.int32),
+            kinds,
         )
         if status == highspy.HighsStatus.kError:
             raise SolverError(
@@ -131,7 +135,7 @@ class Highs(Solver):
         return np.array(self.model.getSolution().col_value) if feasible else None
 
     def bound(self) -> float:
-        if self.problem.integer.any():
+        if self.problem.integer.any() or self.problem.disjunctions:
             return self.model.getInfo().mip_dual_bound
         solved = self.model.getModelStatus() == HighsModelStatus.kOptimal
         return self.model.getObjectiveValue() if solved else np.inf

@@ -8,11 +8,13 @@ import numpy as np
 import pyscipopt
 from scipy.sparse import csr_array
 
+from mipguide.disjunctions import Disjunctions
 from mipguide.problem import Floats, Problem
 
 LIBRARY = ctypes.PyDLL(pyscipopt.scip.__file__)
 """SCIP's C interface. It takes a row as arrays, where PySCIPOpt needs a call for each entry."""
 OKAY, NO_MEMORY = 1, -1
+LOWER, UPPER = 0, 1
 ROW_FLAGS = {
     "initial": True,
     "separate": True,
@@ -49,7 +51,47 @@ def load(model: pyscipopt.Model, problem: Problem) -> list[pyscipopt.Variable]:
     # dynamic=True is what SCIP's own file readers set.
     sides = finite(problem.row_lower), finite(problem.row_upper)
     add_rows(model, problem.matrix, variables, *sides, dynamic=True)
+    add_disjunctions(model, problem.disjunctions, variables)
     return variables
+
+
+def add_disjunctions(
+    model: pyscipopt.Model, disjunctions: Disjunctions, variables: Sequence[pyscipopt.Variable]
+) -> None:
+    for order, columns in disjunctions.sets:
+        add_set = model.addConsSOS1 if order == 1 else model.addConsSOS2
+        add_set([variables[column] for column in columns], list(range(1, len(columns) + 1)))
+    for own in disjunctions.indicators:
+        pairs = zip(own.coefficients, own.columns, strict=True)
+        terms = pyscipopt.quicksum(value * variables[column] for value, column in pairs)
+        for sign, side in ((-1, own.lower), (1, own.upper)):
+            if np.isfinite(side):
+                row = sign * terms <= sign * side
+                model.addConsIndicator(row, variables[own.switch], activeone=bool(own.value))
+    for column, lower, upper in disjunctions.semi:
+        hole = (0, lower) if lower > 0 else (upper, 0)
+        _keep_out(model, variables[column], *hole)
+
+
+def _keep_out(
+    model: pyscipopt.Model, variable: pyscipopt.Variable, start: float, end: float
+) -> None:
+    """Of an open interval, by a bound disjunction, which PySCIPOpt does not wrap."""
+    scip, row = _pointer(model), ctypes.c_void_p()
+    literals = (
+        (ctypes.c_void_p * 2)(variable.ptr(), variable.ptr()),
+        (ctypes.c_int * 2)(UPPER, LOWER),
+        (ctypes.c_double * 2)(start, end),
+    )
+    create = LIBRARY.SCIPcreateConsBasicBounddisjunction
+    code = create(scip, ctypes.byref(row), b"semi", 2, *literals)
+    if code != OKAY or LIBRARY.SCIPaddCons(scip, row) != OKAY:
+        raise RuntimeError(f"SCIP refused the semi-continuous variable {variable.name}")
+    LIBRARY.SCIPreleaseCons(scip, ctypes.byref(row))
+
+
+def _pointer(model: pyscipopt.Model) -> ctypes.c_void_p:
+    return ctypes.c_void_p(_capsule_pointer(model.to_ptr(give_ownership=False), b"scip"))
 
 
 def add_rows(
@@ -63,7 +105,7 @@ def add_rows(
     """As `model.addCons` would add them, with the same names. A side of None is absent."""
     if not matrix.shape == (len(lowers), len(variables)) == (len(uppers), len(variables)):
         raise ValueError("the matrix does not match its sides and variables")
-    scip = ctypes.c_void_p(_capsule_pointer(model.to_ptr(give_ownership=False), b"scip"))
+    scip = _pointer(model)
     pointers = np.array([variable.ptr() for variable in variables], np.uintp)[matrix.indices]
     values = np.ascontiguousarray(matrix.data, np.float64)
     starts = matrix.indptr[:-1].astype(np.int64)
