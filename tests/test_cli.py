@@ -1,11 +1,19 @@
 import json
+import os
+import re
+import subprocess
+import sys
+import termios
+from contextlib import suppress
 
 import numpy as np
 import pytest
 
-from helpers import brute_force
+from helpers import PROJECT, brute_force
 from mipguide.cli import main
+from mipguide.cli.arguments import parser
 from mipguide.solvers.files import read_problem
+from mipguide.solvers.solution_formats import read_solution
 
 
 def generate(folder, *arguments):
@@ -83,3 +91,56 @@ def test_yesterdays_solution_never_stands_for_today(tmp_path, today):
     main(command)
     assert not (tmp_path / "a.sol").exists()
     assert (tmp_path / "a.sol.old").read_text() == yesterday
+
+
+def test_a_folder_is_solved_side_by_side_in_order_and_recorded(tmp_path, capsys):
+    generate(today := tmp_path / "today", "--count", "3", "--set", "nodes=12", "--set", "degree=2")
+    (today / "broken.lp").write_text("min")
+    capsys.readouterr()
+    arguments = ["solve", str(today), "--jobs", "2", "--json", "--record", str(today / "past")]
+    for _ in range(2):
+        assert main(arguments) == 2
+        out, err = capsys.readouterr()
+        results = list(map(json.loads, out.splitlines()))
+        assert [result["instance"] for result in results] == sorted(map(str, today.glob("*.mps")))
+        assert "broken.lp" in err and len(list((today / "past").iterdir())) == 6
+    for path in today.glob("past/*.gz"):
+        solution = read_solution(path.with_name(path.name.replace("mps.gz", "sol")))
+        assert solution.objective == pytest.approx(brute_force(read_problem(path)))
+
+
+def test_show_explains_a_released_policy(capsys):
+    assert main(["show", str(PROJECT / "policies/mis.policy")]) == 0
+    text = capsys.readouterr().out
+    for line in ("a policy for SCIP", "Faster than default SCIP", "Restarts: ", "Priorities. The"):
+        assert line in text
+
+
+def test_every_argument_has_help_and_every_example_parses():
+    [commands] = [action for action in parser()._actions if action.dest == "command"]
+    for name, command in commands.choices.items():
+        assert all(action.help for action in command._actions)
+        assert f"mipguide {name}" in command.format_help()
+        assert name == "run" or parser().parse_args(command.epilog.split()[2:]).command == name
+
+
+def on_a_terminal(*arguments):
+    ours, theirs = os.openpty()
+    termios.tcsetwinsize(theirs, (24, 100))
+    command = [sys.executable, "-c", "from mipguide.cli import main; main()", *map(str, arguments)]
+    with subprocess.Popen(command, stdout=theirs, stderr=theirs):
+        os.close(theirs)
+        shown = b""
+        with suppress(OSError):  # once the command has closed its end
+            while True:
+                shown += os.read(ours, 4096)
+    os.close(ours)
+    return shown.decode()
+
+
+def test_a_terminal_gets_progress_bars(tmp_path):
+    generate(past := tmp_path / "past", "--count", "12", "--set", "nodes=30")
+    assert re.search(r"\r\d+/12 \|.*\| [\d:]+ left", on_a_terminal("solve", past))
+    shown = on_a_terminal("fit", past, "--out", tmp_path / "p", "--budget", "10s", "--cores", "1")
+    assert re.search(r"%\|.*\| \d+s left, best so far about [\d.]+×", shown)
+    assert "left] searching" not in shown

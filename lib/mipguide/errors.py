@@ -1,6 +1,7 @@
 """Errors whose message is meant for the user, without a traceback."""
 
 import difflib
+import sys
 
 
 class InputError(Exception):
@@ -20,3 +21,9 @@ def unknown(what: str, name: object, known: list[str]) -> str:
     close = difflib.get_close_matches(str(name), known, n=1)
     hint = f"did you mean '{close[0]}'?" if close else f"known: {', '.join(known) or 'none'}"
     return f"unknown {what} '{name}' ({hint})"
+
+
+def refuse(error: object) -> int:
+    """Say so as a command does, and give its exit code."""
+    print(f"mipguide: {error}", file=sys.stderr)
+    return 2

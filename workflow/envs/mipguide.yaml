@@ -28,3 +28,4 @@ dependencies:
       - tabulate==0.10.0
       - torch==2.13.0
       - torch-geometric==2.8.1
+      - tqdm==4.70.2

@@ -8,7 +8,9 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
+from mipguide.api.models import write_models
 from mipguide.disjunctions import Feature
 from mipguide.errors import InputError, unknown
 from mipguide.fitting.budget import MOST, Budget, check_count, check_room
@@ -30,6 +32,7 @@ from mipguide.solvers.files import file_format
 
 RESULTS = Path("results/fit")
 """Within a working folder, where stored ones have their solves."""
+MODELS = Path("results/fit/models")
 REPORT_TITLE = b"<title>mipguide: fit</title>"
 WITHOUT_EXTRA = (
     "This install fits settings, a dive and priorities by rule. "
@@ -38,7 +41,7 @@ WITHOUT_EXTRA = (
 
 
 def fit(
-    folder: str | Path,
+    folder: str | Path | Iterable[Any],
     out: str | Path,
     solver: str = registry.AUTO,
     budget: str | float = "30m",
@@ -50,6 +53,7 @@ def fit(
 ) -> Policy:
     """Write a policy to `out`, and its report beside it. Calling it again resumes.
 
+    In place of a folder, it takes Pyomo, PuLP or linopy models, with any solutions that they hold.
     `budget` is wall time, in seconds or as text such as "1h30m". `gap` is a share, or text such
     as "1%". With a `time_limit`, it is for the best solution within that time.
     Progress goes to stderr.
@@ -72,7 +76,11 @@ def fit(
 
     workdir = Path(workdir or out.parent / ".mipguide" / out.name).absolute()
     with _held(workdir):
-        files = _copied(Path(folder).expanduser().absolute(), workdir / RESULTS)
+        if isinstance(folder, str | os.PathLike):
+            files = _copied(Path(folder).expanduser().absolute(), workdir / RESULTS)
+        else:
+            files = _copied(write_models(folder, workdir / MODELS), workdir / RESULTS)
+            folder = "the models"
         task = FitTask(
             instances=list(files),
             solutions=solution_files([file.path for file in files.values()]),
@@ -88,7 +96,9 @@ def fit(
     if done.refusal:
         raise InputError(f"{folder}: {policy.reason}")
     _check_replaceable(out)
-    write_text(report_path(out), render(done, policy, [file.name for file in files.values()]))
+    write_text(
+        report_path(out), render(done, policy, [file.name for file in files.values()], out.name)
+    )
     policy.save(out)
     return policy
 

@@ -1,12 +1,16 @@
-"""One file, solved with or without a policy."""
+"""One file or model, solved with or without a policy."""
 
 import math
+import os
 import time
+import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from mipguide.errors import InputError, SolverError
 from mipguide.goal import Goal, parse_gap
@@ -41,11 +45,28 @@ class Result:
     reason: str
     """Why the status is `error`, or why the policy was not used to the end."""
     values: dict[str, float] | None = field(repr=False)
-    """The best solution, by the file's own names."""
+    """The best solution, by the variables' names."""
+
+    def __str__(self) -> str:
+        parts = [self.status.replace("_", " ")]
+        if self.objective is not None:
+            parts.append(f"objective {self.objective:.10g}")
+        if self.status == "time_limit" and self.bound is not None:
+            parts.append(f"bound {self.bound:.10g}")
+        if self.gap is not None:
+            parts.append(f"gap {round(100 * self.gap, 6):.3g}%")
+        parts += [f"{self.nodes} nodes", f"{self.seconds + self.overhead_seconds:.2f} s"]
+        if self.status == "error":
+            parts.append(self.reason)
+        elif self.guided:
+            parts += ["guided", self.reason] if self.reason else ["guided"]
+        elif self.reason:
+            parts.append(f"not guided ({self.reason})")
+        return f"{self.instance}: {', '.join(parts)}"
 
 
 def solve(
-    file: str | Path,
+    model: Any = None,
     policy: "Policy | str | Path | None" = None,
     solver: str | None = None,
     seed: int = 0,
@@ -53,15 +74,66 @@ def solve(
     gap: float | str | None = None,
     threads: int | None = None,
     start: str | Path | Mapping[str, float] | None = None,
+    record: str | Path | None = None,
+    *,
+    file: str | Path | None = None,
 ) -> Result:
-    """The solver and goal default to the policy's, or else to SCIP and a proven optimum.
+    """Solve a file, or a Pyomo, PuLP or linopy model, which gets its values and status back.
 
-    `start` is a solution file, or values by name, for some or all variables.
-    Bad input raises `mipguide.InputError`.
+    The solver and goal default to the policy's, or else to SCIP and a proven optimum.
+    `start` is a solution file, or values by name, for some or all variables; by default, the values
+    set on the model. The folder `record` keeps the instance and its solution, to fit from.
+    `file` is another name for `model`. Bad input raises `mipguide.InputError`.
     """
-    policy, solver, goal = with_defaults(policy, solver, time_limit, gap, threads)
-    problem = _read(Path(file))
+    model = model if file is None else file
+    policy, chosen, goal = with_defaults(policy, solver, time_limit, gap, threads)
+    path, adapter = None, None
+    if isinstance(model, str | os.PathLike):
+        title, problem = os.fspath(model), _read(path := Path(model))
+    else:
+        from mipguide.adapters import Adapter, adapted
+
+        adapter = model if isinstance(model, Adapter) else adapted(model)
+        title, problem = adapter.title, adapter.problem
+        if start is None and problem.integer.any():
+            start = adapter.start or None
     own = Guidance(own_start=_own_start(start, problem))
+    if record is not None:  # first, so that a folder which cannot be written costs no solve
+        from mipguide.instances import recording
+
+        recorded = recording.record_instance(problem, Path(record).expanduser(), path)
+
+    result = _solved(title, problem, own, policy, chosen, seed, goal, may_switch=solver is None)
+    if adapter:
+        x = None if result.values is None else np.array(list(result.values.values()))
+        adapter.give_back(result.status, result.objective, x)
+    if record is not None and result.values is not None and result.objective is not None:
+        try:
+            recording.record_solution(problem, recorded, result.objective, result.values)
+        except InputError as error:  # which must not lose the answer
+            warnings.warn(str(error), stacklevel=2)
+    return result
+
+
+def _solved(
+    title: str,
+    problem: Problem,
+    own: Guidance,
+    policy: "Policy | None",
+    solver: str,
+    seed: int,
+    goal: Goal,
+    may_switch: bool,
+) -> Result:
+    """If it `may_switch`, a problem that the policy's solver cannot take goes to one that can."""
+    guidance, reason = Guidance(), ""
+    lacking = [
+        need for need in problem.disjunctions.features if not registry.entry(solver).can(need)
+    ]
+    if lacking and may_switch:
+        reason = f"{registry.entry(solver).title} cannot {registry.ACTIONS[lacking[0]]}"
+        policy, goal = None, replace(goal, threads=1)
+        solver = registry.narrowed(registry.AUTO, problem.disjunctions.features)
     registry.entry(solver).module("solver")  # its library loads once, outside the time
     started, wall = goal.clock(), time.monotonic()
 
@@ -77,9 +149,8 @@ def solve(
             run = solve_apart(problem, guidance | own, Limits(), seed, solver, goal=remaining())
             return run, before
         except SolverError as error:
-            raise SolverError(f"{file}: {error}") from None
+            raise SolverError(f"{title}: {error}") from None
 
-    guidance, reason = Guidance(), ""
     if policy:
         guidance, reason = policy.guide_in_time(problem, goal.time_limit)
     run, overhead = solved(guidance)
@@ -88,10 +159,10 @@ def solve(
         run, overhead = solved(guidance)
     total, x = goal.clock() - started, run.solution
     overhead = overhead if policy else 0.0
-    if run.fell_back:
+    if run.fell_back and not lacking:
         reason = "then went on with the solver's defaults"
     return Result(
-        *(str(file), run.status, run.objective, run.bound, run.nodes, total - overhead, overhead),
+        *(title, run.status, run.objective, run.bound, run.nodes, total - overhead, overhead),
         guided=bool(guidance),
         solver=solver,
         gap=run.gap,

@@ -98,7 +98,7 @@ class Gate:
 
     def _record(self, result: TrialResult) -> None:
         fit, trial = self.fit, result.trial
-        fit.record(result)
+        fit.record(result if trial.seed == FIRST_SEED else result._replace(bounds=()))
         if trial.candidate == fit.defaults[0]:
             cap = min(schedule.SLOWER_CAP * result.seconds + 0.01, fit.gate_limit)
             cap = fit.goal.time_limit or cap

@@ -16,19 +16,20 @@ REFUSED = 2
 
 def run_apart(task: Path, record: Path, started: float) -> None:
     """Run the `FitTask` in a file, and write its `Fit` to `record`. Progress goes to stderr."""
+    on_terminal = sys.stderr is sys.__stderr__ and os.isatty(2)
     with subprocess.Popen(
         [sys.executable, "-P", "-m", __name__, task, record, str(started)],
         env=os.environ | ONE_THREAD,
         stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
+        stderr=None if on_terminal else subprocess.PIPE,
         text=True,
         errors="replace",
         start_new_session=True,  # Ctrl-C is ours to act on
         preexec_fn=partial(die_with, os.getpid()),
     ) as process:
-        assert process.stdout and process.stderr
+        assert process.stdout
         try:
-            for line in process.stderr:  # a notebook shows only what passes through Python
+            for line in process.stderr or ():  # a notebook shows only what passes through Python
                 print(line, end="", file=sys.stderr, flush=True)
             message = process.stdout.read()
         except BaseException:

@@ -97,7 +97,9 @@ class CandidateSearch:
     def _keep(self, outcome: tuple[TrialResult, Solved | None]) -> None:
         result, solved = outcome
         self.fit.solutions.keep(result.trial.instance, solved)
-        self.fit.record(result)
+        # Only the gate's are shown, and thousands of traces would swell each checkpoint.
+        needed = result.incumbents if self.fit.goal.time_limit else ()
+        self.fit.record(result._replace(incumbents=needed, bounds=()))
 
     def typical_seconds(self, candidate: Candidate) -> float:
         """The median over the instances solved so far, which are the same for every candidate."""

@@ -19,6 +19,7 @@ from mipguide.policy.family import traits
 from mipguide.policy.parts import LEARNED, PARTS
 from mipguide.problem import Floats, Problem
 from mipguide.runtime.isolation import CrashError, cpu_seconds, isolated
+from mipguide.solvers.base import Incumbents
 from mipguide.solvers.files import read_problem
 
 FIRST_SEED = 2_000_000
@@ -59,17 +60,17 @@ class Timer:
 
     def time(self, trial: Trial, policy: Policy, cpu_share: float = 1) -> TrialResult:
         """`policy` is the trial's candidate. `cpu_share` is what solves have lately had."""
-        return self._run(trial, policy, cpu_share, profile=False)[0]
+        return self._run(trial, policy, cpu_share)[0]
 
     def time_and_keep(
         self, trial: Trial, policy: Policy, cpu_share: float
     ) -> tuple[TrialResult, Solved | None]:
-        """With its profile, and with its solution unless the ledger had the run."""
-        result, x = self._run(trial, policy, cpu_share, profile=True)
+        """With the solution, unless the ledger had the run."""
+        result, x = self._run(trial, policy, cpu_share)
         return result, None if x is None else Solved.of(self.problem(trial.instance), x)
 
     def _run(
-        self, trial: Trial, policy: Policy, cpu_share: float, profile: bool
+        self, trial: Trial, policy: Policy, cpu_share: float
     ) -> tuple[TrialResult, Floats | None]:
         problem = self.problem(trial.instance)
         guidance, overhead = self._guidance(trial, policy)
@@ -78,11 +79,16 @@ class Timer:
         # The solver's limit is in wall time, which runs ahead of CPU time.
         limit = 1.03 * (trial.cap - overhead) / cpu_share + 0.01
         wall, cpu = time.monotonic(), cpu_seconds()
-        ledger = self.ledger(trial.instance, policy.solver, profile)
+        ledger = self.ledger(trial.instance, policy.solver, profile=True)
         run = ledger.solve(guidance, limit, FIRST_SEED + trial.seed)
         wall, cpu = time.monotonic() - wall, cpu_seconds() - cpu
         cost = self.goal.cost(replace(run, overhead_seconds=run.overhead_seconds + overhead))
         bound = problem.sign * 1e30 if run.status == "infeasible" else run.bound
+
+        def within_cap(trace: Incumbents) -> tuple[tuple[float, float], ...]:
+            shifted = ((overhead + when, problem.sign * value) for when, value in trace)
+            return tuple(pair for pair in shifted if pair[0] <= trial.cap)
+
         result = TrialResult(
             trial,
             seconds=trial.cap if run.status == "error" else min(cost, trial.cap),
@@ -95,13 +101,12 @@ class Timer:
             profile={knob: (share, paid) for knob, (share, paid) in run.profile.items()},
             fault=run.fault,
             cpu_share=min(cpu / wall, 1) if wall > LONG_ENOUGH and not run.fault else None,
+            incumbents=within_cap(run.incumbents),
+            bounds=within_cap(run.bounds),
         )
         if (seconds := self.goal.time_limit) is not None:  # the fit works out the cost
-            found = ((overhead + when, problem.sign * value) for when, value in run.incumbents)
-            result = result._replace(
-                finished=not run.fault and (trial.cap >= seconds or run.status != "time_limit"),
-                incumbents=tuple(pair for pair in found if pair[0] <= trial.cap),
-            )
+            is_whole = trial.cap >= seconds or run.status != "time_limit"
+            result = result._replace(finished=is_whole and not run.fault)
         return result, run.solution
 
     def _guidance(self, trial: Trial, policy: Policy) -> tuple[Guidance, float]:

@@ -61,4 +61,5 @@ class TrialResult(NamedTuple):
     cpu_share: float | None = None
     """CPU time over wall time, if it ran for long enough to tell. A busy machine lowers it."""
     incumbents: tuple[tuple[float, float], ...] = ()
-    """Under a time limit: those within it, overhead included, as if the problem were minimised."""
+    bounds: tuple[tuple[float, float], ...] = ()
+    """Both within the cap, overhead included, as if the problem were minimised."""

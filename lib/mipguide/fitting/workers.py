@@ -1,14 +1,14 @@
 """One process for each core of a fit, and the jobs that they take."""
 
-import multiprocessing
-import os
 import time
 from collections.abc import Callable
-from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import ExitStack
+from functools import partial
 from typing import Any, NamedTuple, Self
 
 from mipguide.fitting.timer import Timer
-from mipguide.runtime.isolation import die_with
+from mipguide.runtime.pool import process_pool
 
 
 class Job(NamedTuple):
@@ -26,18 +26,14 @@ class Workers:
     def __init__(self, cores: int, timer: Timer) -> None:
         self.cores = cores
         self._running: dict[Future, Job] = {}
-        context = multiprocessing.get_context("fork")
-        self._others = set(multiprocessing.active_children())
-        self._pool = ProcessPoolExecutor(cores, context, _start, (os.getpid(), timer))
+        self._stack = ExitStack()
+        self._pool = self._stack.enter_context(process_pool(cores, partial(_start, timer)))
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._running:  # or an error would wait for their solves
-            for worker in set(multiprocessing.active_children()) - self._others:
-                worker.kill()
-        self._pool.shutdown(cancel_futures=True)
+        self._stack.close()
 
     @property
     def busy(self) -> int:
@@ -58,9 +54,8 @@ class Workers:
 _timer: Timer
 
 
-def _start(parent: int, timer: Timer) -> None:
+def _start(timer: Timer) -> None:
     global _timer
-    die_with(parent)
     _timer = timer
 
 

@@ -58,6 +58,12 @@ class Summary(Validated):
         values = {name: [own[name] for own in each] for name in each[0]}
         return cls(instances=len(each), ranges={n: (min(v), max(v)) for n, v in values.items()})
 
+    @property
+    def shown(self) -> dict[str, tuple[float, float]]:
+        """Rounded, and without what the family never has."""
+        ranges = self.ranges.items()
+        return {name: (round(low, 2), round(high, 2)) for name, (low, high) in ranges if high}
+
     def unlike(self, problem: Problem) -> str:
         """How the problem differs from the family, or "" if it is like it."""
         for name, value in traits(problem).items():

@@ -1,4 +1,4 @@
-"""Progress lines for long stages. Whole lines, since parallel jobs share one terminal."""
+"""Progress: bars for commands, and whole lines for stages, whose jobs share one terminal."""
 
 import sys
 import time
@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 from threading import Event, Thread
-from typing import TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 QUIET_SECONDS, HEARTBEAT_SECONDS = 30, 5.0
@@ -50,3 +50,16 @@ def heartbeat(activity: str) -> Iterator[None]:
     finally:
         ended.set()
         thread.join()
+
+
+@contextmanager
+def bar(total: float, layout: str) -> Iterator[Any]:
+    """A tqdm bar on stderr, which is cleared at the end; or None if that is not a terminal."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from tqdm import tqdm
+
+    tqdm.monitor_interval = 0  # or it starts a thread, in a process that forks
+    with tqdm(total=total, bar_format=layout, leave=False, dynamic_ncols=True) as shown:
+        yield shown

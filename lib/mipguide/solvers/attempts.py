@@ -50,6 +50,7 @@ class Attempts:
         self.started: float | None = None
         self.seconds, self.nodes = 0.0, 0
         self.incumbents: Incumbents = []
+        self.bounds: Incumbents = []
         self.branching: Branching | None = None
         self.profile: Profile = {}
 
@@ -113,6 +114,7 @@ class Attempts:
             self.note(problem, None)
             self.nodes += model.nodes()
             self.incumbents += [(when - started, value) for when, value in model.incumbents]
+            self.bounds += [(when - started, value) for when, value in model.bounds]
             self.profile |= profiler()
             if status not in ("optimal", "time_limit"):
                 return Answer(status, fault="the solver gave up" if status == "error" else "")
@@ -151,6 +153,7 @@ class Attempts:
             solution=answer.solution,
             branching=self.branching,
             incumbents=[] if objective is None else self._leading_to(problem, objective),
+            bounds=self.bounds,
             profile=self.profile,
             fell_back=fell_back,
         )

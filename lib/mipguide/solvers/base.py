@@ -21,6 +21,8 @@ Incumbents = list[tuple[float, float]]
 Profile = dict[str, tuple[float, bool]]
 """For some of a solver's knobs: the share of the time that it governs, and whether that paid."""
 STRICT_TOLERANCE = 1e-9
+BOUND_SPACING = 0.1
+"""Between two notes of the bound, as a share of the time since the first."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,8 @@ class Run:
     solution: Floats | None = field(default=None, repr=False, compare=False)
     branching: Branching | None = field(default=None, repr=False, compare=False)
     incumbents: Incumbents = field(default_factory=list, repr=False, compare=False)
+    bounds: Incumbents = field(default_factory=list, repr=False, compare=False)
+    """With a `profile`: the seconds and value of the bound, now and then."""
     profile: Profile = field(default_factory=dict, repr=False, compare=False)
     fell_back: bool = False
     """Whether the guidance was given up on the way, for taking too long or for a faulty answer."""
@@ -70,6 +74,7 @@ class Solver(AbstractContextManager["Solver"], ABC):
     goal = Goal()
     incumbents: Incumbents
     """Filled during the solve, at readings of the goal's clock."""
+    bounds: tuple[tuple[float, float], ...] = ()
     stop_at = math.inf
     """The reading of the goal's clock at which to stop as if at the time limit. CBC cannot."""
 
@@ -121,8 +126,14 @@ class Solver(AbstractContextManager["Solver"], ABC):
         raise NotImplementedError
 
     def profiler(self) -> Callable[[], Profile]:
-        """Taken before the solve, and called after it."""
+        """Taken before the solve, and called after it. It may also `note_bound` on the way."""
         return dict
+
+    def note_bound(self, bound: float) -> None:
+        now, bounds = self.goal.clock(), self.bounds
+        is_due = not bounds or now - bounds[-1][0] >= BOUND_SPACING * (now - bounds[0][0]) + 1e-3
+        if is_due and abs(bound) < 1e20:
+            self.bounds = (*bounds, (now, bound))
 
     @abstractmethod
     def optimise(self) -> Status: ...

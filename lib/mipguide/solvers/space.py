@@ -39,6 +39,15 @@ class Space:
         chosen = [options.get(choices.get(knob, ""), {}) for knob, options in self.knobs.items()]
         return {name: value for option in chosen for name, value in option.items()}
 
+    def choices(self, settings: Mapping[str, Value]) -> ChosenOptions:
+        """The inverse of `settings`: each knob's fullest option that they hold."""
+        return {
+            knob: name
+            for knob, options in self.knobs.items()
+            for name, option in sorted(options.items(), key=lambda pair: len(pair[1]))
+            if option.items() <= settings.items()
+        }
+
 
 def each(pattern: str, names: str, value: Value) -> dict[str, Value]:
     return {pattern.format(name): value for name in names.split()}

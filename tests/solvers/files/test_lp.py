@@ -94,12 +94,12 @@ def test_objective_and_rows_may_be_empty_and_rows_may_share_a_name(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("End", "SOS\n s: S1:: n:1 f:2\nEnd", "line 10: SOS constraints are not"),
-        ("Bounds", " if: b = 1 -> f <= 2\nBounds", "line 5: indicator constraints"),
+        ("End", "SOS\n s: S1:: n:1 n:2\nEnd", "variable 'n' is twice in one SOS"),
+        ("Bounds", " if: b = 1 <-> f <= 2\nBounds", "line 5: indicators other than"),
         ("2 n + f", "[ n ^ 2 ]", "line 4: quadratic terms"),
         ("2 n + f", "n * f", "line 4: quadratic terms"),
         ("+ 10", "+ [ 2 f * n ] / 2", "line 2: quadratic terms"),
-        ("End", "Semi-Continuous\n f\nEnd", "line 10: semi-continuous variables"),
+        ("End", "SOS\n n:1 f:2\nEnd", "line 11: expected S1::"),
         ("End", "General Constraints\n g: f = ABS ( n )\nEnd", "line 10: general constraints"),
         ("End", "PWLObj\n f: (0, 0) (1, 2)\nEnd", "line 10: piecewise-linear objectives"),
         ("Maximize", "Maximize multi-objectives", "line 1: multiple objectives"),

@@ -42,7 +42,7 @@ def fit_policy(
     )
     policy = decide(fit := task.run(started=psutil.Process().create_time()))
     fit.save(record)
-    write_text(report, render(fit, policy, names))
+    write_text(report, render(fit, policy, names, output.name))
     policy.save(output)
     print(f"{output}:", *policy.verdict(), sep="\n")
 

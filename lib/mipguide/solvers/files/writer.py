@@ -38,7 +38,8 @@ def write_problem(problem: Problem, path: Path) -> None:
     names, rows = written_names(problem, extension)
     title = "_".join(path.name.partition(".")[0].split())
     lines = _mps(problem, names, rows, title) if extension == "mps" else _lp(problem, names, rows)
-    with atomic(path) as scratch, opener(path)(scratch, "wb") as file:
+    quick = {"compresslevel": 1} if path.suffix == ".gz" else {}
+    with atomic(path) as scratch, opener(path)(scratch, "wb", **quick) as file:
         for text in lines:
             file.write(text.encode(errors="replace"))  # the title may not be valid text
 

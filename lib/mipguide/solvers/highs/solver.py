@@ -98,6 +98,10 @@ class Highs(Solver):
         self.model.setOptionValue("log_to_console", False)
         self.model.setOptionValue("output_flag", True)
         self.model.cbLogging.subscribe(lambda event: log.append(event.message))
+        self.model.setOptionValue("mip_min_logging_interval", GLANCE * 4)
+        self.model.cbMipLogging.subscribe(
+            lambda event: self.note_bound(event.data_out.mip_dual_bound)
+        )
         return lambda: profile("".join(log))
 
     def optimise(self) -> Status:

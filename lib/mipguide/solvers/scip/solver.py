@@ -94,6 +94,11 @@ class Scip(Solver):
         return branching
 
     def profiler(self) -> Callable[[], Profile]:
+        self.model.attachEventHandlerCallback(
+            lambda model, _event: self.note_bound(model.getDualbound()),
+            [pyscipopt.SCIP_EVENTTYPE.DUALBOUNDIMPROVED],
+            name="bounds",
+        )
         return lambda: profile(self.model)
 
     def optimise(self) -> Status:
