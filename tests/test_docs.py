@@ -10,6 +10,7 @@ import pyscipopt
 import pytest
 import yaml
 
+from commitment_pulp import commitment
 from helpers import PROJECT, config
 from mipguide import Policy, solve
 from mipguide.instances import GENERATORS
@@ -22,6 +23,7 @@ SMALLER = {
     r"^scripts/(setup|test).*|.*config/paper.yaml.*": "",  # these have tests of their own
     r"^(?:scripts/|mipguide )run(.*)": r"mipguide run\1 --dry-run --quiet all",
     r"^(mipguide generate gisp.*)": r"\1 --set nodes=40",
+    r"range\(20\)": "range(12)",
     r'(budget[ ="]+)\w+': r"\g<1>10s",
 }
 
@@ -58,7 +60,7 @@ def model(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(PROJECT)))
 def test_examples_run_and_links_lead_somewhere(page, model):
-    text, names = page.read_text(), {"model": model}
+    text, names = page.read_text(), {"model": model, "commitment": commitment}
     for file, language, code in BLOCK.findall(text):
         if language == "yaml":
             config(yaml.safe_load(code))

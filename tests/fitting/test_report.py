@@ -36,7 +36,7 @@ def test_it_gives_the_planted_gain_its_cause_and_its_use():
     page = render(fit, policy, NAMES, "it's <b>.policy")
     assert cells(page, "Strong branching: less") == [pytest.approx(2, abs=0.6), 60]
     assert int(re.search(r"saved, or (\d+)%", page)[1]) == pytest.approx(60, abs=5)
-    first, after = cells(page, "To a first solution"), cells(page, "After it<")
+    first, after = cells(page, "To a first solution"), cells(page, "After it")
     assert after == pytest.approx([2 * seconds for seconds in first], rel=0.02)
     assert "The answers agree" in page and "than default SCIP" in page
     assert page.count("<svg") == 3 and "<b>" not in page and "What to try next" not in page

@@ -21,7 +21,7 @@ from small_policy import policy_for, scip_model
 KINDS = {
     "sos": {"sets": [(1, [(3, 1), (4, 2), (0, 3)]), (2, [(7, 9), (4, 1), (5, 2), (6, 3)])]},
     "indicators": {"switches": {2: (0, 1), 3: (1, 0)}},
-    "semi": {"semi": [2, 5]},
+    "semi": {"semi": [2, 4, 5, 6, 7]},
     "wide_semi": {"semi": [3, 6]},
 }
 CASES = [(solver, kind) for kind in KINDS for solver in registry.names(kind)]
@@ -32,7 +32,7 @@ def stated(seed, kind):
     rng = np.random.default_rng(seed)
     lower, upper = np.array([0, 0, 0, -2, 0, 0, 0, 0.0]), np.array([1, 1, 5, 4, 4, 4, 4, 4.0])
     if kind == "semi":
-        lower[[2, 5]] = 3, 2.5
+        lower[[2, 4, 5, 6, 7]] = 4, 3.5, 3.5, 3.9, 3.9
     if kind == "wide_semi":
         lower[[3, 6]], upper[[3, 6]] = (-4, 1.5), (-1, np.inf)
     problem = make_problem(

@@ -70,6 +70,7 @@ $defs:
         - {type: 'null'}
         default: null
         title: Test Path
+      solutions: {default: true, title: Solutions, type: boolean}
       shares:
         $ref: '#/$defs/Shares'
         default: {train: 0.4, validation: 0.15, classifier_train: 0.12, classifier_validation: 0.03, test: 0.3}
@@ -119,6 +120,12 @@ $defs:
         - {type: string}
         default: 0.0
         title: Gap
+      time_limit:
+        anyOf:
+        - {exclusiveMinimum: 0, type: number}
+        - {type: 'null'}
+        default: null
+        title: Time Limit
       threads: {default: 1, maximum: 1024, minimum: 1, title: Threads, type: integer}
     title: FamilyGoal
     type: object

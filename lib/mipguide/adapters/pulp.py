@@ -40,7 +40,8 @@ class Pulp(Adapter):
         listed = model.constraints
         self.constraints = listed() if callable(listed) else list(listed.values())
         objective, rows = model.objective, Rows()
-        for expression in [{} if objective is None else objective, *self.constraints]:
+        expressions: list[Any] = [{} if objective is None else objective, *self.constraints]
+        for expression in expressions:
             terms = expression.items()
             rows.columns += [position[variable.name] for variable, _ in terms]
             rows.coefficients += [coefficient for _, coefficient in terms]

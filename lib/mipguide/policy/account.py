@@ -11,7 +11,7 @@ from mipguide.solvers.glossary import in_words
 
 def changes(policy: Policy) -> dict[str, tuple[str, str]]:
     """By knob, each change with a sentence that explains it."""
-    found = {}
+    found: dict[str, tuple[str, str]] = {}
     for name, part in policy.parts.items():
         if isinstance(part, Settings):
             choices = registry.entry(policy.solver).space.choices(part.parameters)

@@ -74,7 +74,8 @@ class PastStart(NetworkPart):
 
     def guidance(self, case: Case) -> Guidance:
         if self.network:
-            names, solutions = case.in_time("start", self._predicted, ((), np.zeros((0, 0))))
+            nothing = Start().names, Start().solutions
+            names, solutions = case.in_time("start", self._predicted, nothing)
         else:
             names, solutions = self.past.names, self.past.nearest_first(case.problem)
         return Guidance(start=Start(names, solutions, self.patience, self.solver))

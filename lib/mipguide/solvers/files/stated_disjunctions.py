@@ -62,6 +62,13 @@ class StatedDisjunctions:
                     f"the indicator variable {problem.names[switch][:60]!r} is not binary"
                 )
             entries = slice(*matrix.indptr[row : row + 2])
-            terms = (tuple(part[entries].tolist()) for part in (matrix.indices, matrix.data))
-            sides = float(problem.row_lower[row]), float(problem.row_upper[row])
-            yield Indicator._make((int(switch), int(value), *terms, *sides, problem.row_names[row]))
+            columns, values = (
+                tuple(own[entries].tolist()) for own in (matrix.indices, matrix.data)
+            )
+            lower, upper = float(problem.row_lower[row]), float(problem.row_upper[row])
+            name = problem.row_names[row]
+            whole = Indicator(int(switch), int(value), columns, values, lower, upper, name)
+            if lower != upper and np.isfinite([lower, upper]).all():  # Gurobi misreads a range here
+                yield whole._replace(upper=np.inf)
+                whole = whole._replace(lower=-np.inf, name=f"{name}_upper")
+            yield whole
