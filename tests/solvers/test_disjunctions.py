@@ -111,7 +111,10 @@ def test_files_carry_them_to_and_from_other_programs(tmp_path, kind, extension):
     assert mipguide.solve(tmp_path / f"gurobi.{extension}").objective == best
     model = scip_model(tmp_path / f"gurobi.{extension}")
     model.writeProblem(str(tmp_path / f"scip.{extension}"), verbose=False)
-    assert mipguide.solve(tmp_path / f"scip.{extension}").objective == best
+    (model := scip_model(tmp_path / f"scip.{extension}")).optimize()
+    assert kind == "semi" or model.getObjVal() == best  # SCIP's writer leaves semi-continuity out
+    ours = mipguide.solve(tmp_path / f"scip.{extension}")
+    assert ours.objective == pytest.approx(model.getObjVal(), abs=1e-4)
 
 
 def test_a_solver_that_cannot_take_them_says_so_and_a_policy_gives_way(tmp_path):

@@ -73,4 +73,4 @@ def test_the_fit_and_its_controls_get_the_past_solutions(experiment):
 
 def test_solutions_can_be_withheld(experiment):
     change = {"families": {"daily": FAMILY | {"solutions": False}}}
-    assert {"fit_policy", "read_solutions"} <= experiment.jobs(change, "series")
+    assert {"models/daily/policy", "models/daily/solutions"} <= experiment.jobs(change, "series")
