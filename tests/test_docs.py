@@ -25,6 +25,7 @@ SMALLER = {
     r"^(mipguide generate gisp.*)": r"\1 --set nodes=40",
     r"range\(20\)": "range(12)",
     r'(budget[ ="]+)\w+': r"\g<1>10s",
+    r"(mipguide fit .*--time-limit )\w+": r"\g<1>0.15",
 }
 
 

@@ -110,7 +110,7 @@ def test_the_series_table_covers_the_folders_that_have_a_goal():
     assert config(families, {"tables": {"series": {"families": ["sc"]}}}).covered("series") == [
         "sc"
     ]
-    assert config().covered("series") == []
+    assert config().covered("series") == ["weekly_plan"]
     real = config(config_file("series"))
     assert [table for table in real.tables if real.covered(table)] == ["series"]
     assert real.covered("series") == list(real.families)

@@ -22,7 +22,7 @@ PROBLEM = knapsacks(0)
 
 @dataclass
 class Unfinished(Family):
-    """No solve ends. Each solution's one value is its instance's number."""
+    """No solve ends. The solutions are alike, and each one's first value is its instance."""
 
     with_start: tuple = ((0.2, 101),)
     has_solutions: bool = True
@@ -31,13 +31,14 @@ class Unfinished(Family):
         return self._solved(instance, 100) if self.has_solutions else None
 
     def _solved(self, instance, objective):
-        return Solved.of(PROBLEM, np.zeros(9))._replace(objective=objective, values={"x": instance})
+        values = {"instance": instance} | {f"x{j}": j % 2 for j in range(200)}
+        return Solved.of(PROBLEM, np.zeros(9))._replace(objective=objective, values=values)
 
     def time(self, trial, policy, cpu_share=1):
         self.elapsed += trial.cap
         found = (self.needed(trial), 150), (6, 105)
         if start := policy.parts.get("start"):
-            known = start.past.nearest_first(PROBLEM).ravel()
+            known = start.past.nearest_first(PROBLEM)[:, :1]
             assert trial.instance not in known and known.min(initial=10) >= 10
             found = self.with_start if len(known) > 5 else found
         found = tuple(pair for pair in sorted(found) if pair[0] <= trial.cap)

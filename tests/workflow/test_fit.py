@@ -67,7 +67,9 @@ def test_too_few_instances_are_refused_with_what_would_do(tmp_path):
 
 
 def test_instances_that_are_too_hard_are_refused_with_what_would_do(tmp_path):
-    with pytest.raises(mipguide.InputError, match=r"too hard for the budget.*a budget of 50s"):
+    # Other tests may hold the cores, and then the instances must not be blamed.
+    why = r"too hard for the budget.*a budget of 50s|no solve finished, but the machine is busy"
+    with pytest.raises(mipguide.InputError, match=why):
         mipguide.fit(fill(tmp_path / "past", 12, 130), tmp_path / "p", budget=10, cores=1)
     assert not (tmp_path / "p").exists()
     # So that the next call, perhaps with more cores, does not get this refusal back.

@@ -62,7 +62,7 @@ def decide(fit: Fit) -> Policy:
     count = len({next(iter(own.values())).trial.instance for own in gate.measured(fit)})
     baseline = fit.defaults[0] if fit.defaults else Candidate(next(iter(fit.versions)))
     if fit.refusal:
-        return _default(fit, baseline, [fit.refusal])
+        return _default(fit, baseline, [])
     if count < FEWEST_FOR_INTERVAL:
         short = f"the budget ended after {count} of the instances kept aside"
         return _default(fit, baseline, [f"{short}; try {spoken(3 * fit.budget)}"])
@@ -186,5 +186,5 @@ def _charged(fit: Fit, results: dict[Candidate, TrialResult], candidate: Candida
 
 
 def _default(fit: Fit, default: Candidate, reasons: list[str]) -> Policy:
-    reason = "; ".join(filter(None, [*reasons, fit.load_remark]))
+    reason = fit.refusal or "; ".join(filter(None, [*reasons, fit.load_remark]))
     return fit.policy(default).model_copy(update={"reason": reason, "family": fit.family()})
