@@ -15,8 +15,8 @@ from mipguide.solvers.base import Status
 from mipguide.solvers.files.draft import INFINITY, LARGEST_COEFFICIENT, Draft, Fault
 from mipguide.solvers.files.stated_disjunctions import StatedDisjunctions
 
-UNWRITABLE = re.compile(r"[^\S\0]|(?<![^\0])(?:[$*]|(?='MARKER'))")
-"""In names joined by NUL: what an MPS file cannot hold."""
+UNWRITABLE_START = re.compile(r"\0(?:[$*]|(?='MARKER'))")
+"""Of a name that follows NUL, in an MPS file. Nor can it hold white space."""
 
 
 class Adapter(ABC):
@@ -89,7 +89,7 @@ def problem_of(
     row_lower, row_upper = row_limits.T
     lower, upper = limits.T
     draft = Draft(
-        *(cost, matrix.tocoo(), row_lower, row_upper, lower, upper, np.array(integer, bool)),
+        *(cost, matrix, row_lower, row_upper, lower, upper, np.array(integer, bool)),
         *(_distinct(_writable(names)), _writable(row_names), maximise, float(offset), disjunctions),
     )
     try:
@@ -99,8 +99,8 @@ def problem_of(
 
 
 def _writable(names: Sequence[str]) -> list[bytes]:
-    text = UNWRITABLE.sub("_", "\0".join(names))
-    return text.encode(errors="backslashreplace").split(b"\0") if len(names) else []
+    text = UNWRITABLE_START.sub("\0_", "\0".join(["", *names, ""]))
+    return "_".join(text.split()).encode(errors="backslashreplace").split(b"\0")[1:-1]
 
 
 def _distinct(names: list[bytes]) -> list[bytes]:

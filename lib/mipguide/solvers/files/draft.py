@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
-from scipy.sparse import coo_array
+from scipy.sparse import coo_array, csr_array
 
 from mipguide.problem import Bools, Floats, Problem
 from mipguide.solvers.files.stated_disjunctions import StatedDisjunctions
@@ -56,7 +56,7 @@ class Draft:
     """A `Problem` with names as bytes, finite stand-ins for infinity, and repeated entries."""
 
     cost: Floats
-    entries: coo_array
+    entries: coo_array | csr_array
     row_lower: Floats
     row_upper: Floats
     lower: Floats
@@ -76,7 +76,8 @@ class Draft:
         names, row_names = _decoded(self.names), _decoded(self.row_names)
         if len(set(names)) < len(names):
             raise Fault("two variables' names differ only in how a byte is spelled")
-        matrix = self.entries.tocsr()  # repeated entries add up, as in SCIP and Gurobi
+        matrix = self.entries.tocsr()
+        matrix.sum_duplicates()  # as in SCIP and Gurobi
         matrix.eliminate_zeros()
         lower, upper = _interval(self.lower, self.upper, "variable", self.names)
         row_lower, row_upper = _interval(self.row_lower, self.row_upper, "row", self.row_names)
