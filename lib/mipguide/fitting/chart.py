@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -40,7 +41,9 @@ def chart(results: Sequence[TrialResult], best: float, time_limit: float | None)
     lines = []
     for result, end in zip(results, ends, strict=True):
         last = [] if result.bound is None else [(end, result.bound)]
-        lines.append((path(result.incumbents, end), path([*result.bounds, *last], end)))
+        # The solver's first bounds may be weaker than one that a start has already proven.
+        bounds = accumulate([*result.bounds, *last], lambda a, b: (b[0], max(a[1], b[1])))
+        lines.append((path(result.incumbents, end), path(list(bounds), end)))
     step = 10 ** math.floor(math.log10(longest))
     step = next(step * part for part in (0.2, 0.5, 1, 2) if longest / (step * part) <= 5)
     times = [(WIDTH * when / longest, f"{when:g}") for when in np.arange(0, 1.001 * longest, step)]

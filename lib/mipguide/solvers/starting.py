@@ -136,6 +136,7 @@ class Dives:
         if answer.status != "optimal" or answer.solution is None:
             return None
         self.bound = relaxed.objective(answer.solution)
+        self.attempts.bounds.append((self.attempts.seconds, self.bound))
         return answer.solution
 
     def _agreed(self, solutions: Floats, other: Floats | None = None) -> Bools:
