@@ -55,7 +55,7 @@ rule tune_with_smac:
         runtime=lambda w, attempt: attempt
         * minutes(0, 1.2 * experiment.policy.budget * fit_cores()),
     params:
-        version=1,
+        version=2,
         ledger=LEDGER,
         solver=lambda w: json.dumps(plan.able(w.family, experiment.fit_solver)),
         goal=goal_of,

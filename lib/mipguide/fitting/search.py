@@ -18,8 +18,7 @@ from mipguide.fitting.state import Fit
 from mipguide.fitting.trial import Candidate, Trial, TrialResult
 from mipguide.fitting.workers import Job
 from mipguide.learning.starts.past import Solved
-from mipguide.policy.parts import LEARNED, PARTS
-from mipguide.solvers import registry
+from mipguide.policy.parts import PARTS
 
 
 class CandidateSearch:
@@ -42,18 +41,9 @@ class CandidateSearch:
             self._count(result.trial)
         self._end = (1 - schedule.LEAST_GATE) * fit.budget
 
-        # Each default on a few instances, and each part that is not learned and each preset on one.
+        # Each default on a few instances, and each starting point on one.
         defaults = [Candidate(solver) for solver in fit.versions]
-        self._screened = defaults * schedule.FIRST_INSTANCES
-        for default in defaults:
-            presets = registry.entry(default.solver).space.presets
-            offers = [offer for offer in fit.offers(default.solver) if offer[0] not in LEARNED]
-            base = {}
-            if fit.goal.time_limit is None:  # the proof decides, so one option speaks for its part
-                base = presets.get(schedule.PARTS_PRESET, {})
-                offers = list(dict(reversed(offers)).items())
-            parts = [base | {name: option} for name, option in offers]
-            self._screened += map(default.changed, [*parts, *presets.values()])
+        self._screened = defaults * schedule.FIRST_INSTANCES + fit.starting_points()
 
     @property
     def standings(self) -> Standings:

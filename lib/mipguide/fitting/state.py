@@ -15,7 +15,7 @@ from mipguide.goal import Goal, primal_integral
 from mipguide.measuring.ledger import OBJECTIVE_TOLERANCE
 from mipguide.policy import Policy
 from mipguide.policy.family import Summary
-from mipguide.policy.parts import PARTS, Parts, by_name
+from mipguide.policy.parts import LEARNED, PARTS, Parts, by_name
 from mipguide.policy.parts.base import Part
 from mipguide.policy.parts.settings import Settings
 from mipguide.runtime.writing import write_text
@@ -130,6 +130,20 @@ class Fit(BaseModel):
         for name, option in self.offers(solver):
             options.setdefault(name, [DEFAULT]).append(option)
         return options
+
+    def starting_points(self) -> list[Candidate]:
+        """On each solver, each part that is not learned and each preset."""
+        points: list[Candidate] = []
+        for solver in self.versions:
+            presets = registry.entry(solver).space.presets
+            offers = [offer for offer in self.offers(solver) if offer[0] not in LEARNED]
+            base = {}
+            if self.goal.time_limit is None:  # the proof decides, so one option speaks for its part
+                base = presets.get(schedule.PARTS_PRESET, {})
+                offers = list(dict(reversed(offers)).items())
+            parts = [base | {name: option} for name, option in offers]
+            points += map(Candidate(solver).changed, [*parts, *presets.values()])
+        return points
 
     def policy(self, candidate: Candidate, instance: int | None = None) -> Policy:
         """For an `instance` of the fit, it knows no solution of that, or of those kept aside."""

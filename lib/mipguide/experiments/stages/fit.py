@@ -70,7 +70,8 @@ def tune(
         cores=cores,
         seed=seed,
     )
-    tune(task.new_fit(), task.timer()).save(output)
+    fit = task.new_fit()
+    fit.policy(tune(fit, task.timer())).save(output)
 
 
 def read_solutions(
