@@ -19,6 +19,7 @@ from mipguide.experiments.table_kinds import TABLES
 from mipguide.goal import Goal
 from mipguide.instances import copies
 from mipguide.runtime.isolation import physical_cores
+from mipguide.solvers import registry
 
 
 def read_yaml(path):
@@ -93,10 +94,14 @@ def goal_of(wildcards):
 
 
 def limit_and_goal(wildcards):
-    """The limit alone for the default goal, since a rule's param that changes reruns its jobs."""
-    if plan.goal(wildcards.family) == Goal():
-        return experiment.time_limit
-    return f"{experiment.time_limit} --goal {shlex.quote(goal_of(wildcards))}"
+    """The limit alone where it can be, since a rule's param that changes reruns its jobs."""
+    more = []
+    if plan.goal(wildcards.family) != Goal():
+        more += ["--goal", goal_of(wildcards)]
+    base = plan.base_settings[wildcards.family]
+    if base and registry.entry(experiment.solver).can("branching"):  # else another solver counts
+        more += ["--base_settings", json.dumps(base)]
+    return f"{experiment.time_limit} {shlex.join(more)}" if more else experiment.time_limit
 
 
 def goal_cores(wildcards):

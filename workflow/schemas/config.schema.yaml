@@ -58,6 +58,12 @@ $defs:
         - {$ref: '#/$defs/FamilyGoal'}
         - {type: 'null'}
         default: null
+      base_settings:
+        anyOf:
+        - {format: path, type: string}
+        - {type: 'null'}
+        default: null
+        title: Base Settings
       path:
         anyOf:
         - {format: path, type: string}

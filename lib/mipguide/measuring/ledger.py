@@ -44,8 +44,10 @@ class Ledger:
         solver: str,
         goal: Goal = Goal(),
         profile: bool = False,
+        base: Guidance = Guidance(),
     ) -> None:
-        self.problem = problem
+        """Each solve's guidance goes on top of `base`."""
+        self.problem, self.base = problem, base
         self.solver, self.goal, self.profile = solver, goal, profile
         self.folder = folder / problem.digest[:20]
         self.context = [solver, registry.entry(solver).solver.version(), cpu_model()]
@@ -56,6 +58,7 @@ class Ledger:
         """Kept for this job only, since the next one may have more memory or a quieter machine."""
 
     def solve(self, guidance: Guidance, seconds: float, seed: int, statistics: bool = False) -> Run:
+        guidance = self.base | guidance
         # A run that finished answers for every limit, and every fallback, above its time.
         finished = self._path(dataclasses.replace(guidance, fallback_seconds=None), None, seed)
         limited = self._path(guidance, float(seconds), seed)
@@ -130,7 +133,7 @@ class Ledger:
 
     def beside(self, solver: str) -> "Ledger":
         """The ledger of another solver, whose runs are checked against this one's too."""
-        other = Ledger(self.folder.parent, self.problem, solver, self.goal, self.profile)
+        other = Ledger(self.folder.parent, self.problem, solver, self.goal, self.profile, self.base)
         other._finished, other._failed = self._finished, self._failed
         return other
 

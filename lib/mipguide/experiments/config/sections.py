@@ -15,7 +15,10 @@ from pydantic import (
 from mipguide.errors import InputError, unknown
 from mipguide.fitting.budget import Budget
 from mipguide.goal import MOST_THREADS, Goal, parse_gap
+from mipguide.guidance import Guidance, Value
 from mipguide.learning.backdoors.mcts import MctsConfig
+from mipguide.measuring.ledger import Ledger
+from mipguide.problem import Problem
 from mipguide.runtime.validated import Validated
 from mipguide.solvers import registry
 
@@ -65,6 +68,11 @@ class Solving(Validated):
     """Further solvers, on which each method runs unless it has one of its own."""
     solution: Path | None = None
     """The instance's own, which no method sees: it only counts among the best known."""
+    base_settings: dict[str, Value] = Field(default_factory=dict)
+
+    def ledger(self, folder: Path, problem: Problem, solver: str | None = None) -> Ledger:
+        base = Guidance(settings=self.base_settings)
+        return Ledger(folder, problem, solver or self.solver, self.goal, base=base)
 
 
 class FamilyGoal(Validated):
@@ -107,6 +115,8 @@ class Family(Validated):
     """Where a family's instances come from: a folder, MIPLIB or a generator."""
 
     goal: FamilyGoal | None = None
+    base_settings: Path | None = None
+    """A policy, whose settings lie under every label and method of the backdoor tables."""
     path: Path | None = None
     test_path: Path | None = None
     solutions: bool = True

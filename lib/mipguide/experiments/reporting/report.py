@@ -43,6 +43,8 @@ def verdicts(
             "solver": solver(row),
             "against": "the better default"
             if TABLES[row["table"]].every_default
+            else "its base settings"
+            if row.get("base_settings", 0) > 0
             else "its default",
             "verdict": metrics.verdict(row["speedup_low"], row["speedup_high"]),
             "speedup": f"{row['speedup']:.2f}×",

@@ -85,10 +85,16 @@ def conditions(runs: pd.DataFrame) -> pd.DataFrame:
     """The solver and the goal behind each family's row for each method."""
     keys, limited = ["family", "method"], runs[metrics.has_time_limit(runs)]
     table = runs.groupby(keys, sort=False)[["solver", "goal_gap", "threads"]].first()
+    table = table.join(runs.groupby(keys)[_base_column(runs)].first())
     if len(limited):
         ends = {"goal_time_limit": ("time_limit", "first"), "primal_gap": ("primal_gap", "mean")}
         table = table.join(limited.groupby(keys).agg(**ends))
     return table.reset_index()
+
+
+def _base_column(runs: pd.DataFrame) -> list[str]:
+    """Its name, if any run has base settings."""
+    return ["base_settings"] if np.any(runs.get("base_settings", 0)) else []
 
 
 def over(
@@ -115,7 +121,8 @@ def normalised_times(runs: pd.DataFrame) -> pd.DataFrame:
 
 def instance_statistics(runs: pd.DataFrame) -> pd.DataFrame:
     """Table 1: the size of the test instances, and the default solver's time."""
-    groups = runs[runs["method"] == "default"].groupby(["family", "split", "solver"], sort=False)
+    keys = ["family", "split", "solver", *_base_column(runs)]
+    groups = runs[runs["method"] == "default"].groupby(keys, sort=False)
     return groups.agg(
         instances=("instance", "nunique"),
         variables=("variables", "mean"),
@@ -158,7 +165,8 @@ def goal(row: pd.Series) -> str:
     gap = f"{percentage(row['goal_gap'])} gap" if row["goal_gap"] else "optimum"
     if pd.notna(limit := row.get("goal_time_limit")):
         gap = f"best in {limit:g} s" + f", or {gap}" * bool(row["goal_gap"])
-    return gap + (f", {row['threads']:.0f} threads" if row["threads"] > 1 else "")
+    gap += f", {row['threads']:.0f} threads" * bool(row["threads"] > 1)
+    return gap + ", on base settings" * bool(row.get("base_settings", 0) > 0)
 
 
 def shown(table: pd.DataFrame) -> pd.DataFrame:
@@ -170,7 +178,7 @@ def shown(table: pd.DataFrame) -> pd.DataFrame:
     rivals = [name for name in table if name.startswith("over_") and f"{name}_low" in table]
     # What is the same as usual in every row takes no column.
     has_goals = "threads" in table and ((table["goal_gap"] > 0) | (table["threads"] > 1)).any()
-    has_goals |= (has_limits := "primal_gap" in table)
+    has_goals |= (has_limits := "primal_gap" in table) or "base_settings" in table
     has_solvers = "solver" in table and table["solver"].nunique() > 1
 
     def cells_of(row: pd.Series) -> dict[str, str]:

@@ -10,7 +10,7 @@ from mipguide.experiments.methods import build
 from mipguide.experiments.methods.base import Refinement
 from mipguide.experiments.stages.learn import Spec, load_guides
 from mipguide.goal import Goal
-from mipguide.guidance import Guidance
+from mipguide.guidance import Guidance, Value
 from mipguide.learning.backdoors import mcts
 from mipguide.learning.backdoors.labels import Branchings, Search, nothing_to_learn, remark
 from mipguide.learning.backdoors.sampling import sample_distinct
@@ -42,9 +42,7 @@ def search(
     output: Path,
 ) -> None:
     problem = read_problem(instance)
-    default = Ledger(ledger, problem, solving.solver, solving.goal).reference(
-        solving.time_limit, solver_seed
-    )
+    default = solving.ledger(ledger, problem).reference(solving.time_limit, solver_seed)
     weights = {}
     if not nothing_to_learn(default) and (root := Relaxation(problem).root()):
         optimal = default.status == "optimal" and not solving.goal.gap
@@ -75,7 +73,7 @@ def time_candidates(
     else:
         candidates = sample_distinct(case.fractionality, size, count, case.rng)
     options = [backdoor(problem, candidate) for candidate in candidates]
-    solves = Ledger(ledger, problem, solving.solver, solving.goal)
+    solves = solving.ledger(ledger, problem)
     default = solves.reference(solving.time_limit, solver_seed)
     options = [] if nothing_to_learn(default) else options
     timings = time_options(solves, case, options, solving.time_limit, [solver_seed], cap)
@@ -92,7 +90,7 @@ def time_bags(
     output: Path,
 ) -> None:
     case = Case(read_problem(instance), solver_seed)
-    solves = Ledger(ledger, case.problem, solving.solver, solving.goal)
+    solves = solving.ledger(ledger, case.problem)
     note = has_no_optimum(solves.reference(solving.time_limit, solver_seed))
     bags = [] if note else sample_bags(len(case.pool), count, case.rng)
     options = [Guidance(cuts=case.pool.cuts[bag]) for bag in bags]
@@ -118,7 +116,7 @@ def try_options(
     base = load_guides(bases, models)[refinement.base]
     case = Case(problem, solver_seeds[0], solving.solver)
     proposal, overhead = timed(base, case)
-    solves = Ledger(ledger, problem, solving.solver, solving.goal)
+    solves = solving.ledger(ledger, problem)
     default = solves.reference(solving.time_limit, solver_seeds[0])
     note = has_no_optimum(default) if refinement.uses_cuts else nothing_to_learn(default)
     options = [] if note else refinement.options(case, proposal)
@@ -133,7 +131,9 @@ def count_branchings(
     solver_seed: int,
     output: Path,
     goal: Goal = Goal(),
+    base_settings: dict[str, Value] | None = None,
 ) -> None:
     """With a solver that reports where it branches, whichever the experiment uses."""
-    solves = Ledger(ledger, read_problem(instance), registry.names("branching")[0], goal)
+    solver, base = registry.names("branching")[0], Guidance(settings=base_settings or {})
+    solves = Ledger(ledger, read_problem(instance), solver, goal, base=base)
     Branchings.of(solves.reference(time_limit, solver_seed)).save(output)

@@ -17,7 +17,7 @@ from mipguide.goal import primal_gap, primal_integral
 from mipguide.guidance import Guidance
 from mipguide.learning.backdoors.labels import remark
 from mipguide.learning.case import Case, Guide, timed
-from mipguide.measuring.ledger import Ledger, cpu_model
+from mipguide.measuring.ledger import cpu_model
 from mipguide.policy import Policy
 from mipguide.problem import Problem
 from mipguide.runtime.progress import tracked
@@ -55,7 +55,7 @@ def evaluate(
     solver = (
         Policy.load(files[POLICY]).solver if solving.solver == registry.AUTO else solving.solver
     )
-    ledgers = Ledger(ledger, problem, solver, solving.goal)
+    ledgers = solving.ledger(ledger, problem, solver)
     guides = _guides(names, methods, files, [solver, *solving.also_on])
     learned = {path.stem: hashlib.sha256(path.read_bytes()).hexdigest() for path in models}
     # A new order for each seed, so that no method always meets a cold or a busy machine.
@@ -99,6 +99,7 @@ def evaluate(
         "cpu": cpu_model(),
         "variables": problem.columns,
         "constraints": problem.rows,
+        "base_settings": len(solving.base_settings),
     }
     if size is None:
         note = has_no_optimum(default) or ("no cuts" if no_cuts else "")

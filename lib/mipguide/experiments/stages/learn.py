@@ -15,6 +15,7 @@ from mipguide.learning.timings import Timings
 from mipguide.policy import Policy
 from mipguide.policy.parts import by_name
 from mipguide.policy.parts.base import Part
+from mipguide.policy.parts.settings import Settings
 from mipguide.runtime import store
 from mipguide.solvers import registry
 
@@ -72,4 +73,6 @@ def package(methods: dict[str, Spec], models: list[Path], solving: Solving, outp
         parts = method.parts(model, parts, solving.solver) if has_learned else []
     version = registry.entry(solving.solver).solver.version()
     values = {"solver": solving.solver, "solver_version": version, "goal": solving.goal}
-    Policy.parse(values | {"parts": by_name(*parts)}).save(output)
+    own = by_name(*parts).get(Settings.name())
+    settings = Settings(parameters={**solving.base_settings, **(own.stored() if own else {})})
+    Policy.parse(values | {"parts": by_name(*parts, settings)}).save(output)

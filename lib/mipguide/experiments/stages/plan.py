@@ -7,9 +7,11 @@ from pathlib import Path
 
 from mipguide.errors import InputError
 from mipguide.experiments.config import Config
+from mipguide.experiments.config.base_settings import base_settings
 from mipguide.experiments.methods.base import FromCandidates, Learned, Method, Refinement
 from mipguide.experiments.methods.selectors import CutSelector
 from mipguide.experiments.stages.listing import SPLITS, folder_name, list_instances
+from mipguide.experiments.table_kinds import TABLES
 from mipguide.fitting.budget import FEWEST, MOST, check_count
 from mipguide.goal import Goal
 from mipguide.instances.folder import solution_files
@@ -30,6 +32,9 @@ class Plan:
         self.instances = {
             family: {instance.key: instance for instance in list_instances(config, name, self.root)}
             for family, name in self.families.items()
+        }
+        self.base_settings = {
+            family: base_settings(config, name) for family, name in self.families.items()
         }
         self.able = cache(self._able)
         self.lineage = cache(lambda *names, table="backdoors": config.lineage(names, table))
@@ -133,6 +138,8 @@ class Plan:
         solving = self.config.solving(self.families[family], table)
         if solving.also_on and (solver := self.able(family, AUTO)) != AUTO:
             solving = solving.model_copy(update={"solver": solver, "also_on": ()})
+        if TABLES[table].section == "backdoors":
+            solving = solving.model_copy(update={"base_settings": self.base_settings[family]})
         for path in self.own_solution(family, key) if key else ():
             solving = solving.model_copy(update={"solution": path})
         return solving.model_dump_json(exclude_defaults=True)

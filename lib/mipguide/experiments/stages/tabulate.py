@@ -13,7 +13,7 @@ from mipguide.experiments.stages.plan import Plan
 from mipguide.experiments.table_kinds import TABLES
 from mipguide.learning.timings import Timings
 
-DEFAULT_GOAL = {"goal_gap": 0.0, "threads": 1}
+USUAL = {"goal_gap": 0.0, "threads": 1, "base_settings": 0}
 
 # These stages see the whole experiment, so they take its config and work out their own files:
 # thousands of names would not fit on a command line.
@@ -27,12 +27,12 @@ def gather_runs(config: Config, requested: list[str], output: Path) -> None:
         read_csv(path, escaped=False).assign(tables=path.parent.parent.name, key=path.stem)
         for path in map(Path, plan.evaluations(requested) + [p for p in others if Path(p).exists()])
     ]
-    # Files from before there were goals lack these columns, and have the default one.
+    # Stored files may lack these columns, and then have the usual values.
     runs = pd.concat(frames, ignore_index=True)
-    runs = runs.reindex(columns=runs.columns.union(["bound", "gap", *DEFAULT_GOAL], sort=False))
-    runs = runs.fillna(DEFAULT_GOAL).astype({"threads": int})
+    runs = runs.reindex(columns=runs.columns.union(["bound", "gap", *USUAL], sort=False))
+    runs = runs.fillna(USUAL).astype({"threads": int, "base_settings": int})
     # Tables share their controls, so a run stands once and names all that it is in.
-    same = ["family", "key", "method", "solver", "seed"]
+    same = ["family", "key", "method", "solver", "base_settings", "seed"]
     runs["tables"] = runs.groupby(same)["tables"].transform(
         lambda names: " ".join(sorted(names, key=list(TABLES).index))
     )
