@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 
 from mipguide.experiments.smac_rival import tune
+from mipguide.fitting.state import Fit
 from mipguide.fitting.trial import Candidate
 from mipguide.policy.family import FACTORS
 from mipguide.solvers import registry
-from mipguide.solvers.space import DEFAULT
 from simulation import Family, new_fit
 
 
@@ -32,11 +32,8 @@ def test_it_tries_every_preset_of_both_solvers_within_the_fits_core_seconds():
     assert 900 < family.elapsed < 1000 + family.trials[-1].cap + 5
 
 
-def test_it_finds_a_planted_setting_that_no_preset_has_and_shuns_slow_ones():
-    space = registry.entry("highs").space
-    in_presets = {knob for preset in space.presets.values() for knob in preset}
-    free = [(k, o) for k, options in space.options.items() for o in options if k not in in_presets]
-    planted, *others = dict(pair for pair in free if pair[1] != DEFAULT).items()
-    effects = {("highs", *planted): 0.25} | {("highs", *slow): 6 for slow in others[:2]}
-    family = Watched({"highs": 10}, effects)
-    assert family.truth(tune(new_fit(family, budget=150), family)) == 2.5
+def test_it_finds_a_planted_setting_and_shuns_a_slow_one(monkeypatch):
+    monkeypatch.setattr(Fit, "starting_points", lambda fit: [])  # so that only the search can
+    effects = {("highs", "root_lp", "interior_point"): 0.5, ("highs", "presolve", "off"): 6}
+    family = Watched({"highs": 10}, effects, noise=0.05, spread=0.2)
+    assert family.truth(tune(new_fit(family, budget=250), family)) == 5
