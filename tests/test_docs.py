@@ -22,7 +22,7 @@ SMALLER = {
     r"\s+# .*": "",
     r"^scripts/(setup|test).*|.*config/paper.yaml.*": "",  # these have tests of their own
     r"^(?:scripts/|mipguide )run(.*)": r"mipguide run\1 --dry-run --quiet all",
-    r"^(mipguide generate gisp.*)": r"\1 --set nodes=40",
+    r"^(mipguide generate gisp.*)": r"\1 --set nodes=20",
     r"range\(20\)": "range(12)",
     r'(budget[ ="]+)\w+': r"\g<1>10s",
     r"(mipguide fit .*--time-limit )\w+": r"\g<1>0.15",
@@ -50,7 +50,7 @@ def model(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     paths = ["today.mps", "today/a.mps", *(f"past/{index}.mps" for index in range(20))]
     for seed, path in enumerate(paths):
-        write_problem(GENERATORS["gisp"](nodes=40).generate(seed), Path(path))
+        write_problem(GENERATORS["gisp"](nodes=20).generate(seed), Path(path))
     Path("policies").symlink_to(PROJECT / "policies")
     Policy.load("policies/gisp.policy").save("crew.policy")
     model = pyscipopt.Model()

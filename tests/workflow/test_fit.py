@@ -27,7 +27,7 @@ def fill(folder, count, nodes):
 
 
 def test_a_killed_fit_resumes_and_its_policy_solves(tmp_path):
-    past, out = fill(tmp_path / "my $past", 13, 44), tmp_path / "é {x}.policy"
+    past, out = fill(tmp_path / "my $past", 13, 34), tmp_path / "é {x}.policy"
     command = [Path(sys.executable).with_name("mipguide"), "fit", past, "--out", out]
     command += ["--budget", "30s", "--cores", "2", "--gap", "0.01%"]
     results = tmp_path / ".mipguide" / out.name / "results/fit"
@@ -54,7 +54,7 @@ def test_a_killed_fit_resumes_and_its_policy_solves(tmp_path):
     assert all(f"default {name}" in second.stdout for name in ("SCIP", "HiGHS"))
     page = Path(f"{out}.html").read_text()
     assert "Verdict" in page and "<b>" not in page
-    today = GENERATORS["gisp"](nodes=45).generate(99)
+    today = GENERATORS["gisp"](nodes=35).generate(99)
     write_problem(today, tmp_path / "today.mps")
     result = mipguide.solve(tmp_path / "today.mps", out)
     assert result.guided == bool(policy.gain)
