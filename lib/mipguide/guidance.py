@@ -53,7 +53,7 @@ class Start:
     """A row for each, the nearest first, with a value for each of the `names`."""
     patience: int = 0
     """The dives end once so many in a row have found nothing better."""
-    solver: str = "highs"
+    solver: str = "scip"
     """For the dives."""
 
     def __eq__(self, other: object) -> bool:

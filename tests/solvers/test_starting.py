@@ -59,11 +59,17 @@ def test_a_neighbourhood_holds_exactly_the_solutions_with_its_fixed_values():
         x, fixed = rng.integers(3, size=6).astype(float), rng.permutation(6) < 3
         points = feasible_points(problem)
         inside = points[(points[:, fixed] == x[fixed]).all(axis=1)]
-        small = Neighbourhoods(problem).restricted(x, fixed)
-        assert (found := feasible_points(small)).tolist() == inside[:, ~fixed].tolist()
-        assert list(map(small.objective, found)) == pytest.approx(
-            list(map(problem.objective, inside))
-        )
+        around = Neighbourhoods(problem)
+        if (box := around.propagated(x, fixed)) is None:
+            assert not len(inside)
+        elif not box.free.any():
+            assert inside.tolist() == [box.lower.tolist()] * (problem.violation(box.lower) == 0)
+        else:
+            found = feasible_points(small := around.restricted(box))
+            assert found.tolist() == inside[:, box.free].tolist()
+            assert list(map(small.objective, found)) == pytest.approx(
+                list(map(problem.objective, inside))
+            )
 
 
 def test_a_past_solution_that_breaks_a_row_today_is_repaired():

@@ -30,6 +30,7 @@ class Answer:
     solution: Floats | None = None
     bound: float | None = None
     fault: str = ""
+    reduced_costs: Floats | None = None
 
 
 class Attempts:
@@ -79,8 +80,12 @@ class Attempts:
         start: Floats | None = None,
         strict: bool = False,
         target: float | None = None,
+        lazily: bool = False,
     ) -> Answer:
-        """Its status is also `time_limit` if it stops at `fallback_seconds`, or at the `target`."""
+        """Its status is also `time_limit` if it stops at `fallback_seconds`, or at the `target`.
+
+        An LP may be solved `lazily`: see `Solver.hold_back_rows`.
+        """
         if not self.left:
             return Answer("time_limit")
         if not self.entry.can("cuts"):
@@ -108,6 +113,8 @@ class Attempts:
                 model.start_from(start)
             if target is not None:
                 model.settle_for(target)
+            if lazily:
+                model.hold_back_rows()
             model.stop_at = started + _or_forever(guidance.fallback_seconds)
             model.limit(self.left)
             status = model.optimise()
@@ -118,8 +125,8 @@ class Attempts:
             self.profile |= profiler()
             if status not in ("optimal", "time_limit"):
                 return Answer(status, fault="the solver gave up" if status == "error" else "")
-            bound = model.bound()
-            return Answer(status, model.solution(), bound if abs(bound) < 1e20 else None)
+            bound = own if abs(own := model.bound()) < 1e20 else None
+            return Answer(status, model.solution(), bound, reduced_costs=model.reduced_costs())
 
     def linear(self, problem: Problem) -> Answer:
         """Solve an LP on the side."""

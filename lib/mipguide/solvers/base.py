@@ -95,6 +95,9 @@ class Solver(AbstractContextManager["Solver"], ABC):
     def settle_for(self, objective: float) -> None:
         """Allow a stop, as if at the time limit, at a solution that is at least this good."""
 
+    def hold_back_rows(self) -> None:
+        """Allow an LP's long rows to be left out until they are violated. Its optimum meets all."""
+
     @abstractmethod
     def pursue(self, goal: Goal) -> None:
         """Take the goal's gap and threads, and record the incumbents."""
@@ -141,6 +144,10 @@ class Solver(AbstractContextManager["Solver"], ABC):
     @abstractmethod
     def solution(self) -> Floats | None:
         """The best solution found, in the problem's column order."""
+
+    def reduced_costs(self) -> Floats | None:
+        """Of a solved LP, if the solver gives them."""
+        return None
 
     @abstractmethod
     def bound(self) -> float: ...

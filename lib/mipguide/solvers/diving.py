@@ -16,7 +16,6 @@ from mipguide.solvers.base import Limits
 from mipguide.solvers.neighbourhoods import Neighbourhoods
 from mipguide.solvers.numerics import is_extreme
 
-PRESET = "lean"
 SHARE_OF_LIMIT = 0.5
 """The most of a time limit that a dive may take."""
 LP_TIMES, FEWEST_SECONDS = 5, 0.05
@@ -37,13 +36,12 @@ def dive(problem: Problem, goal: Goal, seconds: float, seed: int = 0) -> Answer:
         return Answer("time_limit")
     gap = max(SHARE_OF_GAP * goal.gap, SMALLEST_GAP)
     attempts = Attempts(LP_SOLVER, Goal(gap, seconds), Limits(), seed)
-    relaxation = attempts.attempt(checking.relaxed(problem))
+    relaxation = attempts.attempt(checking.relaxed(problem), lazily=True)
     if relaxation.status != "optimal" or (x := relaxation.solution) is None:
         return Answer("time_limit")
     bound = problem.objective(x)
-    space = registry.entry(LP_SOLVER).space
     guidance = Guidance(
-        settings=space.settings(space.presets[PRESET]),
+        settings=registry.entry(LP_SOLVER).space.dive_settings,
         fallback_seconds=(1 + LP_TIMES) * attempts.seconds + FEWEST_SECONDS,
     )
     target = worst_proven(problem, bound, goal.gap)

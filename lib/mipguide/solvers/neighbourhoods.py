@@ -1,6 +1,7 @@
 """The small problems that are left of a problem when most of its integers are fixed."""
 
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -10,6 +11,19 @@ from mipguide.solvers.checking import TOLERANCE
 
 HOPS = 6
 """How far nearness is traced from row to row."""
+ROUNDS, NOISE = 4, 1e-9
+"""Of propagation, in which bounds this close count as equal."""
+
+
+class Box(NamedTuple):
+    """Bounds on all variables."""
+
+    lower: Floats
+    upper: Floats
+
+    @property
+    def free(self) -> Bools:
+        return self.lower < self.upper
 
 
 class Neighbourhoods:
@@ -40,45 +54,91 @@ class Neighbourhoods:
 
     def broken_rows(self, x: Floats, fixed: Bools) -> Bools:
         """Those that no values of the free variables could meet."""
-        least, most = self._activities(x, fixed)
-        problem = self.problem
-        return (least > problem.row_upper + TOLERANCE) | (most < problem.row_lower - TOLERANCE)
+        return np.logical_or(*self._broken(*self._activities(self._box(x, fixed))))
 
     def repaired(self, x: Floats, fixed: Bools) -> Bools:
         """With the variables freed whose values break a row."""
-        if not (broken := self.broken_rows(x, fixed)).any():
-            return fixed
-        positive, negative = self._signed
-        least, _ = self._activities(x, fixed)
-        over = broken & (least > self.problem.row_upper)
-        under = broken & ~over
-        should_fall = (over @ positive - under @ negative) > 0
-        should_rise = (under @ positive - over @ negative) > 0
+        should_fall, should_rise = self._pushed(
+            *self._broken(*self._activities(self._box(x, fixed)))
+        )
         culprits = should_fall & (x > self.problem.lower) | should_rise & (x < self.problem.upper)
         return fixed & ~culprits
 
-    def restricted(self, x: Floats, fixed: Bools) -> Problem:
-        """Over the free variables, with the problem's objective and the rows that can bind."""
-        problem, free = self.problem, np.flatnonzero(~fixed)
-        least, most = self._activities(x, fixed)
-        rows = np.flatnonzero((least < problem.row_lower) | (most > problem.row_upper))
-        matrix, values = problem.matrix[rows], np.where(fixed, x, 0)
+    def propagated(self, x: Floats, fixed: Bools) -> Box | None:
+        """With what the fixed values imply, or None if that breaks a row.
+
+        A solver's presolve would find this too, but only after loading all that it then drops.
+        """
+        problem, box = self.problem, self._box(x, fixed)
+        for _ in range(ROUNDS):
+            least, most = self._activities(box)
+            if np.any(self._broken(least, most)):
+                return None
+            down, up = self._pushed(
+                least >= problem.row_upper - NOISE, most <= problem.row_lower + NOISE
+            )
+            lower, upper = self._by_singleton_rows(box)
+            lower, upper = np.where(up, box.upper, lower), np.where(down, box.lower, upper)
+            if (lower > upper + TOLERANCE).any():
+                return None
+            before, box = box, Box(lower, np.where(upper <= lower + NOISE, lower, upper))
+            if (box.free == before.free).all():
+                break
+        return box
+
+    def restricted(self, box: Box, held: Bools | bool = False) -> Problem:
+        """Over the free variables, with the problem's objective and the rows that can bind.
+
+        Those `held` back are left out too.
+        """
+        problem, free = self.problem, np.flatnonzero(box.free)
+        least, most = self._activities(box)
+        can_bind = (least < problem.row_lower - NOISE) | (most > problem.row_upper + NOISE)
+        rows = np.flatnonzero(can_bind & np.logical_not(held))
+        matrix, values = problem.matrix[rows], np.where(box.free, 0, box.lower)
         taken = matrix @ values
         return Problem(
             cost=problem.cost[free],
             matrix=matrix[:, free],
             row_lower=problem.row_lower[rows] - taken,
             row_upper=problem.row_upper[rows] - taken,
-            lower=problem.lower[free],
-            upper=problem.upper[free],
+            lower=box.lower[free],
+            upper=box.upper[free],
             integer=problem.integer[free],
             names=tuple(map(problem.names.__getitem__, free.tolist())),
             maximise=problem.maximise,
             offset=problem.objective(values),
         )
 
-    def _activities(self, x: Floats, fixed: Bools) -> tuple[Floats, Floats]:
+    def _box(self, x: Floats, fixed: Bools) -> Box:
+        return Box(np.where(fixed, x, self.problem.lower), np.where(fixed, x, self.problem.upper))
+
+    def _activities(self, box: Box) -> tuple[Floats, Floats]:
         """The least and the most that each row can sum to."""
-        positive, negative = self._signed
-        lower, upper = (np.where(fixed, x, own) for own in (self.problem.lower, self.problem.upper))
+        (positive, negative), (lower, upper) = self._signed, box
         return positive @ lower + negative @ upper, positive @ upper + negative @ lower
+
+    def _broken(self, least: Floats, most: Floats) -> tuple[Bools, Bools]:
+        """The rows that are surely over their upper side, and those under their lower one."""
+        problem = self.problem
+        return least > problem.row_upper + TOLERANCE, most < problem.row_lower - TOLERANCE
+
+    def _pushed(self, high: Bools, low: Bools) -> tuple[Bools, Bools]:
+        """The variables that rows which are too high or too low push down, and those pushed up."""
+        positive, negative = self._signed
+        return (high @ positive - low @ negative) > 0, (low @ positive - high @ negative) > 0
+
+    def _by_singleton_rows(self, box: Box) -> Box:
+        """A row with one free variable is a bound on it."""
+        problem, free, lower, upper = self.problem, box.free, box.lower.copy(), box.upper.copy()
+        rows = self._links @ free == 1
+        columns = (self._links @ (free * np.arange(len(free))))[rows].astype(int)
+        taken, factor = (problem.matrix @ own for own in (np.where(free, 0, lower), free))
+        sides = np.array([problem.row_lower, problem.row_upper])
+        ends = (sides - taken)[:, rows] / factor[rows]
+        np.maximum.at(lower, columns, ends.min(axis=0))
+        np.minimum.at(upper, columns, ends.max(axis=0))
+        return Box(
+            np.where(problem.integer, np.ceil(lower - TOLERANCE), lower),
+            np.where(problem.integer, np.floor(upper + TOLERANCE), upper),
+        )

@@ -23,6 +23,10 @@ class Space:
     presets: dict[str, ChosenOptions]
     stronger: frozenset[str] = frozenset()
     """The names of options that spend more on what their knob governs. The others spend less."""
+    for_dives: str = ""
+    """The preset that finds good solutions of a small problem soonest."""
+    local_search: dict[str, Value] = field(default_factory=dict)
+    """What runs its local search alone. These stop the solve, so they are no policy's settings."""
     no_root_cuts: ChosenOptions = field(default_factory=dict)
     no_tree_cuts: ChosenOptions = field(default_factory=dict)
     """With the ability `separation`: what turns the solver's own cuts off, first at the root."""
@@ -34,6 +38,10 @@ class Space:
     @cached_property
     def parameters(self) -> set[str]:
         return {name for knob in self.knobs.values() for option in knob.values() for name in option}
+
+    @cached_property
+    def dive_settings(self) -> dict[str, Value]:
+        return self.settings(self.presets.get(self.for_dives, {}))
 
     def settings(self, choices: Mapping[str, str]) -> dict[str, Value]:
         chosen = [options.get(choices.get(knob, ""), {}) for knob, options in self.knobs.items()]

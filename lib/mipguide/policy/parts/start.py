@@ -17,6 +17,7 @@ from mipguide.learning.starts.past import PastSolutions
 from mipguide.learning.starts.prediction import Contrast, drawn, train_predictor
 from mipguide.policy.parts.base import NetworkPart, Prior
 from mipguide.solvers import registry
+from mipguide.solvers.attempts import LP_SOLVER
 
 if TYPE_CHECKING:
     from mipguide.measuring.ledger import Ledger
@@ -27,7 +28,9 @@ class PastStart(NetworkPart):
 
     past: PastSolutions = PastSolutions()
     patience: int = Field(1, ge=0, le=1000)
-    solver: str = "highs"
+    solver: str = "scip"
+    afresh: bool = False
+    """Whether it does without past solutions, which mislead where names mean nothing."""
 
     position = 15
     is_learned = False
@@ -41,10 +44,11 @@ class PastStart(NetworkPart):
     @classmethod
     def for_goal(cls, goal: Goal) -> dict[str, Self]:
         if goal.time_limit is None:  # long dives would only hold up the proof
-            return {"hasty": cls(patience=0)}
+            return {"hasty": cls(patience=0), "brief, on HiGHS": cls(patience=1, solver="highs")}
         return {
             "thorough": cls(patience=100),
-            "thorough, on SCIP": cls(patience=100, solver="scip"),
+            "thorough, on HiGHS": cls(patience=100, solver="highs"),
+            "afresh": cls(patience=100, afresh=True),
         }
 
     @classmethod
@@ -70,7 +74,12 @@ class PastStart(NetworkPart):
         return {"predicted": cls(network=network, patience=100)}
 
     def given(self, past: PastSolutions) -> Self:
-        return self if self.network else self.model_copy(update={"past": past})
+        return self if self.network or self.afresh else self.model_copy(update={"past": past})
+
+    def preload(self) -> None:
+        super().preload()
+        for name in (self.solver, LP_SOLVER):
+            _ = registry.entry(name).solver
 
     def guidance(self, case: Case) -> Guidance:
         if self.network:

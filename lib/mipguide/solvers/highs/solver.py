@@ -15,6 +15,7 @@ from mipguide.guidance import Value
 from mipguide.problem import Floats, Problem
 from mipguide.solvers.base import STRICT_TOLERANCE, Limits, Profile, Solver, Status
 from mipguide.solvers.branches import stated_bounds
+from mipguide.solvers.held_rows import slack, worth_holding
 from mipguide.solvers.highs.export import of_goal
 from mipguide.solvers.highs.profile import profile
 
@@ -56,6 +57,7 @@ class Highs(Solver):
                 "HiGHS takes no coefficient of 1e15 or more, and no side or bound that only "
                 "an infinite value meets; try scip"
             )
+        self.held = np.zeros(problem.rows, bool)
         self.running: Future[object] | None = None
 
     def limit(self, seconds: float) -> None:
@@ -70,6 +72,22 @@ class Highs(Solver):
 
     def settle_for(self, objective: float) -> None:
         self.model.setOptionValue("objective_target", objective)
+
+    def hold_back_rows(self) -> None:
+        self.held = worth_holding(self.problem)
+        self.model.deleteRows(self.held.sum(), np.flatnonzero(self.held))
+
+    def _add_violated_rows(self) -> bool:
+        """Of those held back: all of them, if there is no optimum without."""
+        problem, rows, status = self.problem, self.held, STATUS.get(self.model.getModelStatus())
+        if not rows.any() or status in ("time_limit", "infeasible"):
+            return False
+        if status == "optimal":
+            rows = rows & (slack(problem, np.array(self.model.getSolution().col_value)) < 0)
+        matrix, self.held = problem.matrix[rows], self.held & ~rows
+        entries = matrix.nnz, matrix.indptr, matrix.indices, matrix.data
+        self.model.addRows(rows.sum(), problem.row_lower[rows], problem.row_upper[rows], *entries)
+        return bool(rows.any())
 
     def pursue(self, goal: Goal) -> None:
         self.goal, self.incumbents = goal, []
@@ -114,7 +132,10 @@ class Highs(Solver):
 
         def run() -> None:
             try:
-                running.set_result(self.model.run())
+                self.model.run()
+                while self._add_violated_rows():
+                    self.model.run()
+                running.set_result(None)
             except Exception as error:
                 running.set_exception(error)
 
@@ -137,6 +158,10 @@ class Highs(Solver):
     def solution(self) -> Floats | None:
         feasible = self.model.getInfo().primal_solution_status == highspy.kSolutionStatusFeasible
         return np.array(self.model.getSolution().col_value) if feasible else None
+
+    def reduced_costs(self) -> Floats | None:
+        solution = self.model.getSolution()
+        return np.array(solution.col_dual) if solution.dual_valid else None
 
     def bound(self) -> float:
         if self.problem.integer.any() or self.problem.disjunctions:

@@ -28,4 +28,6 @@ SPACE = Space(
         "proof": _NO_DETOURS | _SUB_MIPS | {"strong_branching": "light"},
     },
     stronger=frozenset({"on", "high", "thorough"}),
+    for_dives="lean",
+    local_search={"presolve": "off", "mip_detect_symmetry": False, "mip_abs_gap": 1e30},
 )

@@ -20,6 +20,7 @@ STATUS: dict[str, Status] = {
     "unbounded": "unbounded",
     "inforunbd": "infeasible_or_unbounded",
     "timelimit": "time_limit",
+    "primallimit": "time_limit",
 }
 
 
@@ -46,6 +47,9 @@ class Scip(Solver):
         for variable, value in zip(self.variables, x.tolist(), strict=True):
             solution[variable] = value
         self.model.addSol(solution)
+
+    def settle_for(self, objective: float) -> None:
+        self.model.setParam("limits/primal", objective)
 
     def pursue(self, goal: Goal) -> None:
         self.goal, self.incumbents = goal, []

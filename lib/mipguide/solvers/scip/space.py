@@ -150,6 +150,7 @@ SPACE = Space(
         | {"diving": "eager", "neighbourhoods": "eager"},
     },
     stronger=frozenset({"on", "eager", "often", "every_node", "always"}),
+    for_dives="solutions",
     no_root_cuts={"root_rounds": "none"},
     no_tree_cuts={"tree_rounds": "none"},
 )
