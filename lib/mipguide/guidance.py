@@ -55,13 +55,15 @@ class Start:
     """The dives end once so many in a row have found nothing better."""
     solver: str = "scip"
     """For the dives."""
+    share: float = 0.8
+    """The most of a time limit that they may take."""
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Start) and self.digest == other.digest
 
     @property
     def digest(self) -> str:
-        rest = repr((self.names, self.patience, self.solver)).encode()
+        rest = repr((self.names, self.patience, self.solver, self.share)).encode()
         return hashlib.sha256(self.solutions.tobytes() + rest).hexdigest()
 
 

@@ -12,8 +12,10 @@ from mipguide.goal import Goal, primal_gap, primal_integral
 from mipguide.guidance import Guidance, Start
 from mipguide.instances import GENERATORS
 from mipguide.solvers import registry, solve
+from mipguide.solvers.attempts import Attempts
+from mipguide.solvers.base import Limits
 from mipguide.solvers.files import write_problem
-from mipguide.solvers.neighbourhoods import Neighbourhoods
+from mipguide.solvers.incumbent import Incumbent
 from mipguide.solvers.starting import start_apart
 
 
@@ -50,32 +52,34 @@ def test_dives_say_nothing_of_the_problem(problem, status):
     assert solve(problem, Guidance(start=start)).status == status
 
 
-def test_a_neighbourhood_holds_exactly_the_solutions_with_its_fixed_values():
-    for seed in range(20):
-        problem, rng = (
-            knapsacks(seed, columns=6, upper=2, cover=seed % 2),
-            np.random.default_rng(seed),
-        )
-        x, fixed = rng.integers(3, size=6).astype(float), rng.permutation(6) < 3
-        points = feasible_points(problem)
-        inside = points[(points[:, fixed] == x[fixed]).all(axis=1)]
-        around = Neighbourhoods(problem)
-        if (box := around.propagated(x, fixed)) is None:
-            assert not len(inside)
-        elif not box.free.any():
-            assert inside.tolist() == [box.lower.tolist()] * (problem.violation(box.lower) == 0)
-        else:
-            found = feasible_points(small := around.restricted(box))
-            assert found.tolist() == inside[:, box.free].tolist()
-            assert list(map(small.objective, found)) == pytest.approx(
-                list(map(problem.objective, inside))
-            )
-
-
 def test_a_past_solution_that_breaks_a_row_today_is_repaired():
     problem = make_problem([-3, -2, -1], [[1, 1, 0]], row_upper=1)
     start = Start(problem.names, np.ones((1, 3)))
     assert start_apart(problem, Guidance(start=start), 0, 9).tolist() == [1, 0, 1]
+
+
+def test_a_repair_reaches_as_far_as_it_must():
+    # A chain of equal values, whose first link must change today, among integers that need not.
+    links = (np.eye(400) - np.eye(400, k=1))[:59]
+    first = np.eye(400)[0]
+    problem = make_problem(
+        np.where(np.arange(400) < 60, 1, 0),
+        [*links, first + np.eye(400)[1]],
+        [*[0] * 59, 0.5],
+        [*[0] * 59, np.inf],
+    )
+    start = Start(problem.names, np.zeros((1, 400)), patience=100)
+    x = start_apart(problem, Guidance(start=start), 0, 30)
+    assert x[:60].tolist() == [1] * 60
+
+
+def test_with_no_past_solutions_a_local_search_gives_the_first():
+    problem = GENERATORS["mis"](nodes=40).generate(0)
+    incumbent = Incumbent(Attempts("scip", Goal(), Limits(), 0), problem, Start())
+    assert incumbent.jump()
+    assert problem.violation(incumbent.best) == 0
+    assert problem.objective(incumbent.best) >= 0.8 * solve(problem).objective
+    assert incumbent.answer.bound is None
 
 
 def test_the_solver_is_skipped_if_the_lp_proves_a_past_solution(monkeypatch):

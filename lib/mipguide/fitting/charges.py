@@ -16,6 +16,8 @@ GAP_WEIGHT, MOST_FOR_GAP, SMALLEST_GAP = 0.1, 0.6, 1e-4
 FEWEST_RIVALS, LEAST_PROGRESS = 4, 0.3
 """So many capped solves of an instance, at one cap, are judged against each other instead. One that
 is no further than a default solver is charged as if it had done this share of its work."""
+ENDING_WEIGHT = 0.25
+"""Under a time limit, a solve is charged this much of the log of its last primal gap."""
 TREE_WEIGHT, SMALL_TREE = 0.15, 20
 """Cheaper nodes save the same share on any instance, but a larger tree costs more on a harder one.
 
@@ -26,7 +28,7 @@ So a solve is charged this much of the log of its nodes over the usual, up to a 
 def log_times(results: Sequence[TrialResult], shift: float, goal: Goal) -> Floats:
     """For capped solves, lower bounds that count their progress."""
     if goal.time_limit is not None:  # the tree and the bound cost the user nothing
-        return np.log([result.seconds + shift for result in results])
+        return np.log([result.seconds + shift for result in results]) + _for_endings(results)
 
     def peers(result: TrialResult) -> tuple:
         """Priorities trade strong branching for nodes, so their trees are not like the others."""
@@ -53,6 +55,20 @@ def log_times(results: Sequence[TrialResult], shift: float, goal: Goal) -> Float
         return min(GAP_WEIGHT * left, MOST_FOR_GAP)
 
     return np.array([math.log(result.seconds + shift) + charge(result) for result in results])
+
+
+def _for_endings(results: Sequence[TrialResult]) -> Floats:
+    """The gate declines a policy that ends worse than the default, so the search must mind that.
+
+    Endings that are all far better than the defaults' hardly differ.
+    """
+    defaults = defaultdict(list)
+    for result in results:
+        if not result.trial.candidate.changes:
+            defaults[result.trial.candidate].append(result.primal_gap)
+    floor = SMALLEST_GAP + min(map(median, defaults.values()), default=0) / 4
+    logs = np.log([result.primal_gap + floor for result in results])
+    return ENDING_WEIGHT * (logs - np.median(logs))
 
 
 def progress_of(results: Sequence[TrialResult]) -> dict[Trial, float]:

@@ -34,6 +34,8 @@ TOO_SLOW = 4
 """An instance that takes this many times the default's median would eat the budget: it is out."""
 PARTS_PRESET = "proof"
 """Under which the parts that are not learned are screened: a dive stands in for its heuristics."""
+UNDER_PRESETS = {"start": "short"}
+"""Under a time limit the presets are screened with this, since a start changes what pays."""
 REFIT_GROWTH = 1.025
 """The surrogate is fitted again when the solves have grown by this factor."""
 

@@ -11,7 +11,7 @@ from mipguide.errors import InputError
 from mipguide.fitting import schedule
 from mipguide.fitting.solutions import Solutions
 from mipguide.fitting.trial import Candidate, TrialResult
-from mipguide.goal import Goal, primal_integral
+from mipguide.goal import Goal, primal_gap, primal_integral
 from mipguide.measuring.ledger import OBJECTIVE_TOLERANCE
 from mipguide.policy import Policy
 from mipguide.policy.family import Summary
@@ -137,12 +137,13 @@ class Fit(BaseModel):
         for solver in self.versions:
             presets = registry.entry(solver).space.presets
             offers = [offer for offer in self.offers(solver) if offer[0] not in LEARNED]
-            base = {}
+            base, under_presets = {}, schedule.UNDER_PRESETS
             if self.goal.time_limit is None:  # the proof decides, so one option speaks for its part
-                base = presets.get(schedule.PARTS_PRESET, {})
+                base, under_presets = presets.get(schedule.PARTS_PRESET, {}), {}
                 offers = list(dict(reversed(offers)).items())
             parts = [base | {name: option} for name, option in offers]
-            points += map(Candidate(solver).changed, [*parts, *presets.values()])
+            settings = [under_presets | preset for preset in presets.values()]
+            points += map(Candidate(solver).changed, [*parts, *settings])
         return points
 
     def policy(self, candidate: Candidate, instance: int | None = None) -> Policy:
@@ -173,7 +174,8 @@ class Fit(BaseModel):
             if own.trial.instance == instance:
                 seconds = self.limit if own.finished else own.trial.cap
                 results[index] = own._replace(
-                    seconds=primal_integral(own.incumbents, best, seconds)
+                    seconds=primal_integral(own.incumbents, best, seconds),
+                    primal_gap=primal_gap(own.objective, best),
                 )
         return results[-1]
 

@@ -63,3 +63,5 @@ class TrialResult(NamedTuple):
     incumbents: tuple[tuple[float, float], ...] = ()
     bounds: tuple[tuple[float, float], ...] = ()
     """Both within the cap, overhead included, as if the problem were minimised."""
+    primal_gap: float = 0
+    """At its end, under a time limit."""

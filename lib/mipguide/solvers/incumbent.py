@@ -14,7 +14,7 @@ import numpy as np
 from mipguide.disjunctions import Disjunctions
 from mipguide.errors import SolverError
 from mipguide.goal import Goal, primal_gap
-from mipguide.guidance import Guidance
+from mipguide.guidance import Guidance, Start
 from mipguide.problem import Bools, Floats, Problem
 from mipguide.solvers import checking, diving
 from mipguide.solvers.attempts import LP_SOLVER, Answer, Attempts
@@ -23,8 +23,6 @@ from mipguide.solvers.held_rows import slack, worth_holding
 from mipguide.solvers.neighbourhoods import Box, Neighbourhoods
 from mipguide.solvers.numerics import safe_settings
 
-SHARE_OF_LIMIT = 0.8
-"""The most of a time limit that the dives may take."""
 DIVE_SECONDS, SECONDS_PER_NONZERO = 0.3, 1e-5
 """What one dive may take: the first, and the second for each nonzero that is left."""
 CLOSE = 0.02
@@ -34,10 +32,10 @@ CLOSE = 0.02
 class Incumbent:
     """It works within a solve's clock and limit."""
 
-    def __init__(self, attempts: Attempts, problem: Problem, solver: str) -> None:
-        self.attempts, self.problem, self.solver = attempts, problem, solver
+    def __init__(self, attempts: Attempts, problem: Problem, start: Start) -> None:
+        self.attempts, self.problem, self.solver = attempts, problem, start.solver
         self.neighbourhoods = Neighbourhoods(problem)
-        self.end = time.monotonic() + SHARE_OF_LIMIT * attempts.left
+        self.end = time.monotonic() + start.share * attempts.left
         self.best: Floats | None = None
         self.bound: float | None = None
         self.reduced_costs = np.zeros(problem.columns)

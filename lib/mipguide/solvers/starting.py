@@ -35,7 +35,7 @@ class Dives:
 
     def __init__(self, attempts: Attempts, problem: Problem, start: Start) -> None:
         self.attempts, self.problem, self.start = attempts, problem, start
-        self.incumbent = Incumbent(attempts, problem, start.solver)
+        self.incumbent = Incumbent(attempts, problem, start)
         self._failures = 0
 
     def complete(self, values: Mapping[str, float]) -> None:

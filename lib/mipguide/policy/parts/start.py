@@ -29,6 +29,7 @@ class PastStart(NetworkPart):
     past: PastSolutions = PastSolutions()
     patience: int = Field(1, ge=0, le=1000)
     solver: str = "scip"
+    share: float = Field(Start.share, gt=0, lt=1)
     afresh: bool = False
     """Whether it does without past solutions, which mislead where names mean nothing."""
 
@@ -39,13 +40,18 @@ class PastStart(NetworkPart):
 
     @classmethod
     def by_rule(cls) -> dict[str, Self]:
-        return {"brief": cls(patience=1), "patient": cls(patience=6)}
+        return {"brief": cls(patience=1)}
 
     @classmethod
     def for_goal(cls, goal: Goal) -> dict[str, Self]:
         if goal.time_limit is None:  # long dives would only hold up the proof
-            return {"hasty": cls(patience=0), "brief, on HiGHS": cls(patience=1, solver="highs")}
+            return {
+                "hasty": cls(patience=0),
+                "patient": cls(patience=6),
+                "brief, on HiGHS": cls(patience=1, solver="highs"),
+            }
         return {
+            "short": cls(patience=100, share=0.2),
             "thorough": cls(patience=100),
             "thorough, on HiGHS": cls(patience=100, solver="highs"),
             "afresh": cls(patience=100, afresh=True),
@@ -87,7 +93,7 @@ class PastStart(NetworkPart):
             names, solutions = case.in_time("start", self._predicted, nothing)
         else:
             names, solutions = self.past.names, self.past.nearest_first(case.problem)
-        return Guidance(start=Start(names, solutions, self.patience, self.solver))
+        return Guidance(start=Start(names, solutions, self.patience, self.solver, self.share))
 
     def _predicted(self, case: Case) -> tuple[tuple[str, ...], np.ndarray]:
         binary = case.problem.binary
