@@ -49,14 +49,14 @@ rule time_candidates:
     resources:
         physical_cores=goal_cores,
         mem_mb=growing(4000),
-        runtime=growing(minutes(1 + experiment.backdoors.candidates)),
+        runtime=growing(minutes(label_solves(experiment.backdoors.candidates, experiment.backdoors))),
     params:
         version=1,
         ledger=LEDGER,
         solving=lambda w: plan.solving(w.family, "backdoors"),
         solver_seed=experiment.seeds.labels,
         candidates=experiment.backdoors.candidates,
-        cap=experiment.backdoors.cap,
+        cap=cap_and_retiming(experiment.backdoors),
         seed=experiment.seed,
     shell:
         "python -m mipguide.experiments.stages collect.time_candidates --instance {input.instance:q}"
@@ -107,14 +107,14 @@ rule time_bags:
     resources:
         physical_cores=goal_cores,
         mem_mb=growing(4000),
-        runtime=growing(minutes(1 + experiment.cuts.bags)),
+        runtime=growing(minutes(label_solves(experiment.cuts.bags, experiment.cuts))),
     params:
         version=2,
         ledger=LEDGER,
         solving=lambda w: plan.solving(w.family, "cuts"),
         solver_seed=experiment.seeds.labels,
         bags=experiment.cuts.bags,
-        cap=experiment.cuts.cap,
+        cap=cap_and_retiming(experiment.cuts),
     shell:
         "python -m mipguide.experiments.stages collect.time_bags --instance {input:q} --ledger {params.ledger:q}"
         " --solving {params.solving:q} --solver_seed {params.solver_seed} --count {params.bags}"

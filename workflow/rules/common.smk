@@ -104,6 +104,17 @@ def limit_and_goal(wildcards):
     return f"{experiment.time_limit} {shlex.join(more)}" if more else experiment.time_limit
 
 
+def cap_and_retiming(section):
+    """The cap alone where it can be, for the same reason."""
+    retiming = section.retiming.model_dump_json(exclude_defaults=True)
+    return section.cap if retiming == "{}" else f"{section.cap} --retiming {shlex.quote(retiming)}"
+
+
+def label_solves(options, section):
+    """The most for one instance."""
+    return 1 + options * (1 + bool(section.retiming.best)) + 2 * section.retiming.ceiling_seeds
+
+
 def goal_cores(wildcards):
     """What one timed solve of the family needs to itself."""
     threads = plan.goal(wildcards.family).threads

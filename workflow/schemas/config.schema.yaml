@@ -14,6 +14,9 @@ $defs:
         title: Labelled
         type: object
       cap: {exclusiveMinimum: 1, title: Cap, type: number}
+      retiming:
+        $ref: '#/$defs/Retiming'
+        default: {best: 0, repeats: 2, ceiling_seeds: 0}
       mcts: {$ref: '#/$defs/MctsConfig'}
     title: BackdoorsSection
     type: object
@@ -47,6 +50,9 @@ $defs:
         title: Train On
       bags: {minimum: 2, title: Bags, type: integer}
       cap: {exclusiveMinimum: 1, title: Cap, type: number}
+      retiming:
+        $ref: '#/$defs/Retiming'
+        default: {best: 0, repeats: 2, ceiling_seeds: 0}
     title: CutsSection
     type: object
   Family:
@@ -180,6 +186,15 @@ $defs:
         default: null
         title: Solver
     title: PolicySection
+    type: object
+  Retiming:
+    additionalProperties: false
+    description: By default there is none.
+    properties:
+      best: {default: 0, minimum: 0, title: Best, type: integer}
+      repeats: {default: 2, maximum: 100, minimum: 1, title: Repeats, type: integer}
+      ceiling_seeds: {default: 0, maximum: 100, minimum: 0, title: Ceiling Seeds, type: integer}
+    title: Retiming
     type: object
   Seeds:
     additionalProperties: false

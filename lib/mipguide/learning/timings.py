@@ -25,6 +25,14 @@ class Timings(Record):
     """(option, cut of the pool)."""
     cut_features: Floats = field(default_factory=lambda: np.zeros((0, 0)))
     """(cut of the pool, feature), standardised."""
+    fresh_seconds: Floats = field(default_factory=lambda: np.zeros((0, 2)))
+    """For each fresh seed, if any: the default's time, and the best option's."""
+
+    @property
+    def ceiling(self) -> float:
+        """The best option's speed-up on the fresh seeds, or NaN without any."""
+        default, best = np.log(self.fresh_seconds.clip(1e-6)).T
+        return float(np.exp((default - best).mean())) if len(best) else np.nan
 
     @property
     def candidates(self) -> list[tuple[int, ...]]:

@@ -10,6 +10,7 @@ from mipguide.guidance import Guidance
 from mipguide.learning.case import Case
 from mipguide.learning.timings import Timings
 from mipguide.measuring.ledger import Ledger
+from mipguide.measuring.retiming import Retiming
 from mipguide.problem import Problem
 from mipguide.runtime.progress import tracked
 
@@ -25,6 +26,7 @@ def time_options(
     seeds: Sequence[int],
     cap: float,
     base: Guidance | None = None,
+    retiming: Retiming = Retiming(),  # noqa: B008
 ) -> Timings:
     """Clear losers stop at `cap` times the time of `base`, or the default's, on the same seed."""
     reference = partial(solves.solve, base) if base else solves.reference
@@ -43,6 +45,8 @@ def time_options(
         finished=np.asarray(finished.all(axis=1)),
         default_seconds=float(np.mean([run.seconds for run in defaults])),
     )
+    timings = retiming.raced(timings, solves, options, max(caps))
+    timings = retiming.with_ceiling(timings, solves, options, time_limit)
     if not any(option.cuts for option in options):
         return timings
     bags = [np.isin(np.arange(len(case.pool)), option.cuts.numbers) for option in options]

@@ -7,6 +7,8 @@ from mipguide.instances import GENERATORS
 from mipguide.learning.case import Case
 from mipguide.learning.cuts.bags import sample_bags
 from mipguide.learning.cuts.features import FEATURES
+from mipguide.learning.cuts.labels import by_median
+from mipguide.learning.cuts.networks import Bags
 from mipguide.learning.model import Sample
 from mipguide.learning.timings import Timings
 
@@ -42,6 +44,15 @@ def test_a_rule_planted_in_bags_ranks_unseen_cuts(settings):
     assert unseen[chosen, GOOD].mean() > 0.7  # 0 by chance, 1.16 at best
     if settings["kind"] == "tabnet":
         assert model.details["importances"].argmax() == GOOD
+
+
+def test_unlabelled_bags_are_means_of_a_pools_cuts_and_get_no_label():
+    timings = planted(0, 6).labels
+    few = Bags.of([timings], by_median)
+    more = few.with_unlabelled([timings], 50, 0)
+    assert len(np.unique(more.features, axis=0)) == 56
+    assert (more.labelled().features == few.features).all()
+    assert more.features[6:].mean(axis=0) == pytest.approx(cut_features(0).mean(axis=0), abs=0.2)
 
 
 @pytest.mark.parametrize("bags", [5, 33], ids=["under a batch", "one over a batch"])

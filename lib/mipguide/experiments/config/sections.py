@@ -18,6 +18,7 @@ from mipguide.goal import MOST_THREADS, Goal, parse_gap
 from mipguide.guidance import Guidance, Value
 from mipguide.learning.backdoors.mcts import MctsConfig
 from mipguide.measuring.ledger import Ledger
+from mipguide.measuring.retiming import Retiming
 from mipguide.problem import Problem
 from mipguide.runtime.validated import Validated
 from mipguide.solvers import registry
@@ -167,6 +168,7 @@ class BackdoorsSection(Validated):
     labelled: dict[Literal["train", "validation"], Count] = Field(default_factory=dict)
     """The most instances of a split whose candidates are timed."""
     cap: float = Field(gt=1)
+    retiming: Retiming = Retiming()
     mcts: MctsConfig
 
 
@@ -177,6 +179,7 @@ class CutsSection(Validated):
     train_on: str | None
     bags: int = Field(ge=2)
     cap: float = Field(gt=1)
+    retiming: Retiming = Retiming()
 
 
 class PolicySection(Budget):

@@ -87,6 +87,8 @@ class Learned(Method):
 
     splits: ClassVar[tuple[Sequence[str], Sequence[str]]] = ["train"], ["validation"]
     """Whose labelled instances `train` receives."""
+    instances: int | None = Field(None, ge=1)
+    """For a learning curve: only so many of them, shared between the two as they all are."""
 
     def file(self, name: str) -> str:
         return f"{name}.h5"

@@ -145,6 +145,10 @@ def label_quality(candidates: pd.DataFrame) -> pd.DataFrame:
         instances_with_a_faster_one=("wins", np.count_nonzero),
         median_best_speedup=("best", "median"),
     )
+    if "ceiling" in judged and len(ceilings := instances["ceiling"].first().dropna()):
+        for key, own in np.log(ceilings).groupby(keys, sort=False):
+            for name, value in speedup(own.to_numpy(), np.zeros(len(own)), 0).columns.items():
+                table.loc[key, name.replace("speedup", "ceiling")] = value
     return table.reset_index()
 
 

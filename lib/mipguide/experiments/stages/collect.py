@@ -20,6 +20,7 @@ from mipguide.learning.case import Case, timed
 from mipguide.learning.cuts.bags import sample_bags
 from mipguide.learning.cuts.labels import remark as bag_remark
 from mipguide.measuring.ledger import Ledger
+from mipguide.measuring.retiming import Retiming
 from mipguide.measuring.trials import time_options
 from mipguide.solvers import registry
 from mipguide.solvers.base import has_no_optimum
@@ -64,6 +65,7 @@ def time_candidates(
     cap: float,
     seed: int,
     output: Path,
+    retiming: Retiming = Retiming(),  # noqa: B008
 ) -> None:
     """Time the `count` best candidates of the search or, without one, of biased sampling."""
     problem = read_problem(instance)
@@ -76,7 +78,9 @@ def time_candidates(
     solves = solving.ledger(ledger, problem)
     default = solves.reference(solving.time_limit, solver_seed)
     options = [] if nothing_to_learn(default) else options
-    timings = time_options(solves, case, options, solving.time_limit, [solver_seed], cap)
+    timings = time_options(
+        solves, case, options, solving.time_limit, [solver_seed], cap, retiming=retiming
+    )
     replace(timings, remark=remark(default, case.fractionality, size)).save(output)
 
 
@@ -88,13 +92,16 @@ def time_bags(
     count: int,
     cap: float,
     output: Path,
+    retiming: Retiming = Retiming(),  # noqa: B008
 ) -> None:
     case = Case(read_problem(instance), solver_seed)
     solves = solving.ledger(ledger, case.problem)
     note = has_no_optimum(solves.reference(solving.time_limit, solver_seed))
     bags = [] if note else sample_bags(len(case.pool), count, case.rng)
     options = [Guidance(cuts=case.pool.cuts[bag]) for bag in bags]
-    timings = time_options(solves, case, options, solving.time_limit, [solver_seed], cap)
+    timings = time_options(
+        solves, case, options, solving.time_limit, [solver_seed], cap, retiming=retiming
+    )
     replace(timings, remark=note or bag_remark(timings, count)).save(output)
 
 

@@ -1,6 +1,7 @@
 """An experiment's files, and which of them each job needs. The rules only call this."""
 
 import json
+import math
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -178,6 +179,9 @@ class Plan:
         if isinstance(method, FromCandidates):
             most = self.config.backdoors.labelled
             train, validation = train[: most.get("train")], validation[: most.get("validation")]
+        if method.instances and (share := method.instances / max(len(train + validation), 1)) < 1:
+            validation = validation[: math.floor(share * len(validation) + 1e-9)]
+            train = train[: method.instances - len(validation)]
         graphs = [] if method.uses_cuts else train + validation
         return {
             "train": [f"{self.root}/labels/{family}/{labels}/{key}.h5" for key in train],

@@ -93,9 +93,10 @@ def read_labels(plan: Plan, used_in: list[str]) -> tuple[pd.DataFrame, pd.DataFr
         remarks.append({**identity, "remark": labels.remark})
         if isinstance(labels, Timings) and not source.startswith("trials"):
             speedups = labels.default_seconds / labels.seconds
-            candidates += [{**identity, "source": source, "speedup": s} for s in speedups]
+            own = {**identity, "source": source, "ceiling": labels.ceiling}
+            candidates += [{**own, "speedup": speedup} for speedup in speedups]
     return (
-        pd.DataFrame(candidates, columns=["family", "instance", "source", "speedup"]),
+        pd.DataFrame(candidates, columns=["family", "instance", "source", "speedup", "ceiling"]),
         pd.DataFrame(remarks, columns=["family", "split", "instance", "remark"]),
     )
 

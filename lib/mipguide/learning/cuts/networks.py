@@ -13,7 +13,7 @@ import torch
 from pytorch_tabnet.tab_network import TabNetPretraining
 from torch import Tensor, nn
 
-from mipguide.learning.cuts.bags import bag_features
+from mipguide.learning.cuts.bags import bag_features, sample_bags
 from mipguide.learning.cuts.features import FEATURES
 from mipguide.learning.model import Model
 from mipguide.learning.timings import Timings
@@ -35,6 +35,16 @@ class Bags(NamedTuple):
             np.concatenate([np.zeros((0, len(FEATURES))), *map(bag_features, timed)]),
             np.concatenate([[], *(rule(timings.seconds) for timings in timed)]),
         )
+
+    def with_unlabelled(self, instances: Sequence[Timings], count: int, seed: int) -> "Bags":
+        """With `count` more random bags of each instance's pool."""
+        rng = np.random.default_rng(seed)
+        more = [
+            own.cut_features[bag].mean(axis=0)
+            for own in instances
+            for bag in sample_bags(len(own.cut_features), count, rng)
+        ]
+        return Bags(np.vstack([self.features, *more]), np.append(self.labels, [np.nan] * len(more)))
 
     def labelled(self) -> "Bags":
         known = ~np.isnan(self.labels)

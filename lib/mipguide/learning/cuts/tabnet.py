@@ -17,6 +17,8 @@ class TabNetTrainer(Validated):
     lambda_1: float = Field(0.7, gt=0, lt=1)
     lambda_2: float = Field(0.45, gt=0, lt=1)
     pretraining_epochs: int = Field(512, ge=0)
+    unlabelled_bags: int = Field(0, ge=0, le=100_000)
+    """Further bags of each instance's pool for the pre-training. They cost no solve."""
     epochs: int = Field(512, ge=1)
     learning_rate: float = Field(1e-4, gt=0)
     dropout: float = Field(0.01, ge=0, lt=1)
@@ -32,8 +34,10 @@ class TabNetTrainer(Validated):
         from mipguide.learning.cuts.networks import Bags, Schedule, fit_tabnet
 
         rule = partial(by_normalised_time, lambda_1=self.lambda_1, lambda_2=self.lambda_2)
+        timed = [sample.labels for sample in train]
+        count = self.unlabelled_bags if self.pretraining_epochs else 0
         return fit_tabnet(
-            Bags.of([sample.labels for sample in train], rule),
+            Bags.of(timed, rule).with_unlabelled(timed, count, seed),
             Bags.of([sample.labels for sample in validation], rule),
             Schedule(self.epochs, self.batch_size, self.learning_rate),
             self.pretraining_epochs,
