@@ -9,7 +9,7 @@ import pytest
 import mipguide
 from helpers import knapsacks
 from mipguide.cli import main
-from mipguide.fitting.trial import TrialResult
+from mipguide.fitting.trial import Candidate, TrialResult
 from mipguide.goal import Goal
 from mipguide.learning.starts.past import Solved
 from mipguide.solvers import solve
@@ -99,6 +99,29 @@ def test_for_a_gap_a_fit_starts_from_its_own_solutions_if_they_are_alike():
 def test_a_quick_but_poor_solution_does_not_win():
     _, policy = fitted(with_start=((0.1, 110),))
     assert not policy.parts and "ends with worse solutions" in policy.reason
+
+
+class NearlySolved(Unfinished):
+    """Dives that take most of the time have the lowest integral, but end worse than the default."""
+
+    def time(self, trial, policy, cpu_share=1):
+        self.elapsed += trial.cap
+        found = (1, 105), (6, 100.02)
+        if start := policy.parts.get("start"):
+            found = ((0.2, 100.2), (9, 100)) if start.share < 0.5 else ((0.17, 100.2),)
+        return TrialResult(trial, trial.cap, True, objective=found[-1][1], incumbents=found)
+
+
+def test_the_search_prefers_a_start_that_the_gate_would_not_decline():
+    family = NearlySolved({"scip": 2, "highs": 1})
+    _, policy, _ = simulate(family, goal=Goal(time_limit=10), budget=600, uses_solutions=True)
+    assert policy.parts["start"].share < 0.5 and policy.gain.finish.gap == 0
+
+
+def test_a_start_afresh_holds_none_of_the_users_data():
+    fit, _ = fitted()
+    policy = fit.policy(Candidate("highs").changed({"start": "afresh"}))
+    assert not policy.parts["start"].past and not policy.parts["start"].disclosure()
 
 
 def test_a_budget_without_room_for_the_limit_is_refused(tmp_path):
