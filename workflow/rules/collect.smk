@@ -49,7 +49,9 @@ rule time_candidates:
     resources:
         physical_cores=goal_cores,
         mem_mb=growing(4000),
-        runtime=growing(minutes(label_solves(experiment.backdoors.candidates, experiment.backdoors))),
+        runtime=growing(
+            minutes(label_solves(experiment.backdoors.candidates, experiment.backdoors))
+        ),
     params:
         version=1,
         ledger=LEDGER,
