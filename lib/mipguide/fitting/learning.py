@@ -32,9 +32,16 @@ class Learning:
         self._waiting: list[Job] = []
         self._running = 0
 
+    @property
+    def _is_open(self) -> bool:
+        """A start's network needs no settings, and a screening of whole solves may take long."""
+        fit = self.fit
+        is_early = fit.step == "screen" and fit.goal.time_limit is not None and bool(fit.results)
+        return fit.step == "search" or is_early
+
     def draw(self) -> Job | None:
         fit = self.fit
-        if fit.learned or fit.step != "search" or fit.until(schedule.LEARNING_START) > 0:
+        if fit.learned or not self._is_open or fit.until(schedule.LEARNING_START) > 0:
             return None
         if fit.until(schedule.LABELS_END) <= 0:
             self._waiting = []
@@ -100,7 +107,7 @@ class Learning:
         return [Job(partial(work, instance=i), partial(keep, i)) for i in self.fit.training]
 
     def _trained(self, learned: Options) -> None:
-        if self.fit.step != "search":
+        if not self._is_open:
             return
         self._offer(learned)
         # Another preset may suit a learned part better.
