@@ -49,7 +49,7 @@ def test_a_rule_planted_in_bags_ranks_unseen_cuts(settings):
 def test_unlabelled_bags_are_means_of_a_pools_cuts_and_get_no_label():
     timings = planted(0, 6).labels
     few = Bags.of([timings], by_median)
-    more = few.with_unlabelled([timings], 50, 0)
+    more = few.with_unlabelled([timings], 50, 1)
     assert len(np.unique(more.features, axis=0)) == 56
     assert (more.labelled().features == few.features).all()
     assert more.features[6:].mean(axis=0) == pytest.approx(cut_features(0).mean(axis=0), abs=0.2)
