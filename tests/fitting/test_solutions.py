@@ -118,6 +118,20 @@ def test_the_search_prefers_a_start_that_the_gate_would_not_decline():
     assert policy.parts["start"].share < 0.5 and policy.gain.finish.gap == 0
 
 
+class LateDefault(Unfinished):
+    """A solver by itself hands over the optimum only as it stops."""
+
+    def time(self, trial, policy, cpu_share=1):
+        result = super().time(trial, policy)
+        return result if "start" in policy.parts else result._replace(objective=100)
+
+
+def test_the_default_is_credited_with_the_solution_that_its_user_would_get():
+    family = LateDefault({"scip": 2, "highs": 1}, spread=0.1, noise=0.1)
+    _, policy, _ = simulate(family, goal=Goal(time_limit=10), budget=600, uses_solutions=True)
+    assert "start" not in policy.parts
+
+
 def test_a_start_afresh_holds_none_of_the_users_data():
     fit, _ = fitted()
     policy = fit.policy(Candidate("highs").changed({"start": "afresh"}))

@@ -149,8 +149,9 @@ def _finish(fit: Fit, baseline: Candidate, best: Candidate) -> Finish:
     for own in gate.measured(fit):
         if baseline in own:
             known = fit.best_known(own[best].trial.instance)
-            theirs, ours = (own[candidate].incumbents for candidate in (baseline, best))
-            gaps.append([primal_gap(run[-1][1] if run else None, known) for run in (theirs, ours)])
+            # What a solver hands over as it stops counts, though it may be a moment late.
+            gaps.append([primal_gap(own[c].objective, known) for c in (baseline, best)])
+            ours = own[best].incumbents
             enough = gaps[-1][0] + SAME_GAP
             times = (when for when, value in ours if primal_gap(value, known) <= enough)
             matched.append(next(times, math.inf))

@@ -26,6 +26,9 @@ from mipguide.solvers import registry
 from mipguide.solvers.base import Run, has_no_optimum
 from mipguide.solvers.files import read_problem
 
+SLIGHT = 0.01
+"""Overhead under this share of a time limit costs a run none of its finds."""
+
 
 class Entrant(NamedTuple):
     """A method, on one of its table's solvers."""
@@ -122,10 +125,13 @@ def _primal_columns(problem: Problem, runs: list[Run], solving: Solving) -> list
     for run in runs:
         shifted = ((run.overhead_seconds + when, value) for when, value in run.incumbents)
         found = [pair for pair in shifted if pair[0] <= limit]
+        last = found[-1][1] if found else None
+        # What a solver hands over as it stops counts, though it may be a moment late.
+        last = run.objective if run.overhead_seconds < SLIGHT * limit else last
         columns.append(
             {
                 "primal_integral": primal_integral(found, best, limit),
-                "primal_gap": primal_gap(found[-1][1] if found else None, best),
+                "primal_gap": primal_gap(last, best),
             }
         )
     return columns
